@@ -1,0 +1,34 @@
+/** A test that a line passed on its way, such as a `grep` pattern. */
+export interface LineFilter {
+  /** JavaScript regular expression source. */
+  readonly pattern: string;
+  readonly ignoreCase: boolean;
+  readonly inverted: boolean;
+  /** Only the part that matches goes on, as with `grep -o`. */
+  readonly onlyMatch?: boolean;
+}
+
+/** Which files under a folder a recursive read takes in. */
+export interface TreeScope {
+  readonly hidden: boolean;
+  /** Whether files that git ignores are read. */
+  readonly ignored: boolean;
+  readonly include: readonly string[];
+  readonly exclude: readonly string[];
+}
+
+type Source =
+  | { readonly kind: "network"; readonly host: string }
+  | { readonly kind: "decoded" }
+  | { readonly kind: "file"; readonly path: string; readonly tree?: TreeScope }
+  | { readonly kind: "variable"; readonly name: string }
+  | { readonly kind: "environment" }
+  /** A secret that a program hands out, as `gh auth token` does. `issuer` is the domain that it belongs to. */
+  | { readonly kind: "credential"; readonly name: string; readonly issuer?: string };
+
+/** Where a piece of data came from. Whether that makes it secret or untrusted is for the rules to say. */
+export type Origin = Source & {
+  readonly filters?: readonly LineFilter[];
+  /** The data derives from the source but is not known to show it, as with an unknown program's output. */
+  readonly opaque?: boolean;
+};

@@ -1,0 +1,32 @@
+export type ShellLanguage = "bash" | "powershell" | "cmd";
+
+/** What a tool is known to do, in words that every harness shares. Paths may be relative to the call's `cwd`. */
+export type Operation =
+  | { readonly kind: "shell"; readonly language: ShellLanguage; readonly command: string; readonly cwd?: string }
+  | { readonly kind: "write"; readonly path: string; readonly content?: string }
+  /** `content` is the text that the edit puts in. */
+  | { readonly kind: "edit"; readonly path: string; readonly content?: string }
+  | { readonly kind: "delete"; readonly path: string; readonly recursive?: boolean }
+  | { readonly kind: "read"; readonly path: string }
+  | {
+      readonly kind: "search";
+      readonly pattern: string;
+      readonly path?: string;
+      readonly glob?: string;
+      readonly ignoreCase?: boolean;
+      /** False when the tool gives only file names or counts. */
+      readonly showsLines: boolean;
+    }
+  | { readonly kind: "fetch"; readonly url: string }
+  /** The adapter could not read the tool's arguments. */
+  | { readonly kind: "unreadable"; readonly cause: string };
+
+/** One call that an agent wants to make. */
+export interface ToolCall {
+  /** The tool's name, as the harness or application spells it. */
+  readonly tool: string;
+  readonly args: Readonly<Record<string, unknown>>;
+  /** Empty for a tool whose workings the adapter does not know. */
+  readonly operations: readonly Operation[];
+  readonly cwd: string;
+}
