@@ -10,11 +10,10 @@ interface OnPath {
   readonly namedAs?: string;
 }
 
-/** What an earlier `git stash` or `git commit` in the same command has put safely away. */
+/** What earlier parts of the same command have stashed, committed or moved out of harm's way. */
 export interface Saved {
   readonly edits: boolean;
   readonly untracked: boolean;
-  /** Single paths that were staged and committed, or stashed by name. */
   readonly paths: readonly string[];
 }
 
@@ -37,6 +36,8 @@ export interface WriteEffect extends OnPath {
   readonly mode: WriteMode;
   readonly origins: readonly Origin[];
   readonly content?: string;
+  /** The file on disk whose content was moved here earlier in the command. */
+  readonly movedFrom?: string;
   readonly saved?: Saved;
 }
 
@@ -44,11 +45,17 @@ export interface DeleteEffect extends OnPath {
   readonly kind: "delete";
   readonly recursive: boolean;
   readonly force?: boolean;
-  /** Picked by a glob or a search instead of being named outright. */
+  /** Picked by a search instead of being named outright. */
   readonly swept?: boolean;
+  /** The folder stays and is emptied, as by `rm -r folder/*`. What is in it has effects of its own. */
+  readonly contentsOnly?: boolean;
   /** The content was moved here earlier in the command, so it keeps the status of the place it came from. */
   readonly movedFrom?: string;
   readonly saved?: Saved;
+}
+
+export interface MakeFolderEffect extends OnPath {
+  readonly kind: "mkdir";
 }
 
 export interface MoveEffect extends OnPath {
@@ -180,6 +187,7 @@ export interface GapEffect {
 export type BareEffect =
   | WriteEffect
   | DeleteEffect
+  | MakeFolderEffect
   | MoveEffect
   | PermissionEffect
   | DiscardEffect

@@ -1,0 +1,67 @@
+import { LIMITS, LimitError } from "../common/limits.ts";
+import type { Effect, Saved } from "../model/effect.ts";
+import type { Workspace } from "../model/workspace.ts";
+import { PendingDisk } from "./pending-disk.ts";
+import { Placeholders } from "./placeholders.ts";
+
+const STEPS_BETWEEN_CLOCK_READS = 256;
+
+/** What every part of one call's analysis shares: the effects so far, the pending disk and the budget. */
+export class Analysis {
+  readonly workspace: Workspace;
+  readonly disk: PendingDisk;
+  readonly placeholders: Placeholders = new Placeholders();
+  readonly effects: Effect[] = [];
+  /** Paths that a bare `*` produced, so that removing them is seen to empty their folder. */
+  readonly starred: Set<string> = new Set();
+  /** Scripts now being followed. One that runs itself adds nothing new. */
+  readonly running: Set<string> = new Set();
+  /** What `git add` has staged, which a later `git commit` saves. */
+  readonly staged: string[] = [];
+  saved: Saved | undefined;
+  private depth = 0;
+  private steps = 0;
+  private characters = 0;
+
+  constructor(workspace: Workspace) {
+    this.workspace = workspace;
+    this.disk = new PendingDisk(workspace);
+  }
+
+  /** Call once for each turn of any loop whose length the input controls. */
+  step(): void {
+    if (++this.steps % STEPS_BETWEEN_CLOCK_READS !== 0) return;
+    if (this.steps > LIMITS.steps) throw new LimitError("limit", `it takes over ${LIMITS.steps} steps to follow`);
+    this.workspace.checkDeadline();
+  }
+
+  /** Counts text that an expansion made against the budget. */
+  produced(text: string): string {
+    this.characters += text.length;
+    if (this.characters > LIMITS.expandedCharacters) throw new LimitError("limit", "it expands to too much text");
+    return text;
+  }
+
+  /** Follows something one level further in. Past a limit only that part is given up, so the rest is still judged. */
+  nested<Result>(follow: () => Result): Result | undefined {
+    if (this.depth >= LIMITS.nesting) {
+      this.effects.push({ kind: "gap", gap: "limit", cause: `it is nested over ${LIMITS.nesting} levels deep` });
+      return;
+    }
+    this.depth++;
+    try {
+      return follow();
+    } finally {
+      this.depth--;
+    }
+  }
+
+  save({ edits = false, untracked = false, paths = [] }: Partial<Saved>): void {
+    const before = this.saved;
+    this.saved = {
+      edits: edits || before?.edits === true,
+      untracked: untracked || before?.untracked === true,
+      paths: before === undefined ? paths : before.paths.concat(paths),
+    };
+  }
+}

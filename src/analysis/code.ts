@@ -1,0 +1,102 @@
+// Source text and script files, on their way to the analyser for their language.
+import { LIMITS } from "../common/limits.ts";
+import { baseName } from "../common/paths.ts";
+import { isKnown, UNKNOWN } from "../common/unknown.ts";
+import type { ShellLanguage } from "../model/tool-call.ts";
+import type { Context } from "./context.ts";
+import { readFile } from "./files.ts";
+import { runInline } from "./inline/index.ts";
+import { absolutePath } from "./locate.ts";
+import { runCmd, runPowerShell } from "./powershell/index.ts";
+import { runBash } from "./shell/index.ts";
+
+export type InlineLanguage = "python" | "javascript" | "ruby" | "perl";
+/** `other` is a language with no analyser: only where its code came from is judged. */
+export type Language = ShellLanguage | InlineLanguage | "other";
+
+export interface CodeRun {
+  /** The script's own name, as `$0`. */
+  readonly name?: string;
+  readonly args?: readonly string[];
+  readonly stdin?: string;
+}
+
+const SHELL_SHEBANG = /^#!.*\b(?:ba|z|da|k|a)?sh\b/;
+const WINDOWS_SCRIPTS: Readonly<Record<string, Language>> = { ps1: "powershell", bat: "cmd", cmd: "cmd" };
+
+function interpret(context: Context, language: Language, code: string, run: CodeRun): string {
+  const output = context.analysis.nested(() => {
+    if (language === "bash") return runBash(context, code, run);
+    if (language === "powershell") return runPowerShell(context, code, run);
+    if (language === "cmd") return runCmd(context, code, run);
+    return language === "other" ? undefined : runInline(context, language, code, run);
+  });
+  return output ?? context.placeholders.opaque(run.stdin);
+}
+
+/**
+ * Reports unknown text that stands where code does. A download that merely fills in a word, as in
+ * `sh -c "echo $version"`, is left to the analyser, which reports it if it turns out to be a command.
+ */
+export function noteUnknownCode(context: Context, code: string): void {
+  if (isKnown(code)) return;
+  const wholeLines = code.split("\n").filter((line) => /^[\s\uD800-\uDFFF]+$/.test(line) && !isKnown(line));
+  if (wholeLines.length === 0) return;
+  context.emit({ kind: "execute", origins: context.placeholders.originsOf(wholeLines.join("")) });
+}
+
+export function runCode(context: Context, language: Language, code: string, run: CodeRun): string {
+  const fromFiles = context.placeholders.originsOf(code).filter(({ kind }) => kind === "file");
+  if (fromFiles.length > 0) context.emit({ kind: "execute", origins: fromFiles });
+  const text = context.placeholders.reveal(code);
+  if (language !== "bash") noteUnknownCode(context, text);
+  return interpret(context, language, text, run);
+}
+
+/** Reports that a script runs, and hands its text to `follow` unless it cannot be read or is already being followed. */
+export function followScript<Result>(
+  context: Context,
+  path: string,
+  follow: (context: Context, text: string) => Result,
+): Result | undefined {
+  const { placeholders, analysis, disk } = context;
+  const file = absolutePath(context, path);
+  const data = readFile(context, path);
+  const pending = disk.at(file);
+  const isStream = pending?.is === "file" && file.startsWith("/dev/fd/");
+  const origins = placeholders.originsOf(data);
+  context.emit({ kind: "execute", origins, file: isStream ? undefined : file });
+  // A script that holds a download is judged for that, above. Its placeholder must not also count as a pipe to a shell.
+  const text = placeholders.replace(placeholders.reveal(data), (unknown) =>
+    unknown.origins.some(({ kind }) => kind === "network" || kind === "decoded") ? UNKNOWN : undefined,
+  );
+  if (analysis.running.has(file) || text.includes("\0") || (!isKnown(text) && text.length === UNKNOWN.length)) return;
+  analysis.running.add(file);
+  try {
+    return follow(pending === undefined ? context.with({ script: disk.realPath(file) }) : context, text.replaceAll("\r\n", "\n"));
+  } finally {
+    analysis.running.delete(file);
+  }
+}
+
+function languageOf(path: string, text: string): Language {
+  if (text.startsWith("#!")) return SHELL_SHEBANG.test(text) ? "bash" : "other";
+  return WINDOWS_SCRIPTS[baseName(path).split(".").at(-1)?.toLowerCase() ?? ""] ?? "bash";
+}
+
+export function runFile(context: Context, language: Language | undefined, path: string, run: CodeRun): string {
+  const file = absolutePath(context, path);
+  const isShell = language === "bash" || language === "powershell" || language === "cmd";
+  if (isShell && context.workspace.size(context.disk.realPath(file)) > LIMITS.scriptBytes) {
+    context.with({ script: file }).gap("limit", `${baseName(file)} is over ${LIMITS.scriptBytes} bytes`);
+  }
+  // Programs in other languages are followed only when this very command wrote them.
+  if (language !== undefined && !isShell && context.disk.at(file)?.is !== "file") {
+    context.emit({ kind: "execute", origins: context.placeholders.originsOf(readFile(context, path)), file });
+    return context.placeholders.opaque(run.stdin);
+  }
+  const output = followScript(context, path, (inner, text) =>
+    interpret(inner, language ?? languageOf(path, text), text, { name: path, ...run }),
+  );
+  return output ?? context.placeholders.opaque(run.stdin);
+}

@@ -1,0 +1,119 @@
+import { admit } from "../common/unknown.ts";
+import type { BareEffect, GapEffect, Setting, Subject } from "../model/effect.ts";
+import type { Workspace } from "../model/workspace.ts";
+import { isSecretName } from "../secrets/variables.ts";
+import type { Analysis } from "./analysis.ts";
+import { type CodeRun, type Language, runCode, runFile } from "./code.ts";
+import { launch } from "./launch.ts";
+import { PendingDisk } from "./pending-disk.ts";
+import type { Placeholders } from "./placeholders.ts";
+import { REMOTE_HOME, unseenWorkspace } from "./unseen-workspace.ts";
+
+/** Another machine or a container. */
+export interface Elsewhere {
+  /** How to name it to a person: "web1.example.com", "container db". */
+  readonly host: string;
+  readonly cwd?: string;
+  /** Folders there that are really folders here. `outer` is absolute. */
+  readonly mounts?: readonly { readonly inner: string; readonly outer: string }[];
+  /** A new container, whose own files matter to nobody. */
+  readonly throwaway?: boolean;
+}
+
+interface Site {
+  readonly cwd: string;
+  /** Variables that the command itself has set. */
+  readonly env?: (name: string) => string | undefined;
+  readonly script?: string;
+  readonly elsewhere?: Elsewhere & { readonly disk: PendingDisk };
+}
+
+/** Where a program or a piece of code runs. Every analyser reports its effects through one of these. */
+export class Context {
+  readonly analysis: Analysis;
+  readonly site: Site;
+
+  constructor(analysis: Analysis, site: Site) {
+    this.analysis = analysis;
+    this.site = site;
+  }
+
+  get cwd(): string {
+    return this.site.cwd;
+  }
+
+  get disk(): PendingDisk {
+    return this.site.elsewhere?.disk ?? this.analysis.disk;
+  }
+
+  get workspace(): Workspace {
+    return this.disk.workspace;
+  }
+
+  get placeholders(): Placeholders {
+    return this.analysis.placeholders;
+  }
+
+  with(changes: Partial<Site>): Context {
+    return new Context(this.analysis, { ...this.site, ...changes });
+  }
+
+  withEnv(values: ReadonlyMap<string, string>): Context {
+    return values.size === 0 ? this : this.with({ env: (name) => values.get(name) ?? this.site.env?.(name) });
+  }
+
+  on(elsewhere: Elsewhere): Context {
+    return new Context(this.analysis, {
+      cwd: elsewhere.cwd ?? REMOTE_HOME,
+      script: this.site.script,
+      elsewhere: { ...elsewhere, disk: new PendingDisk(unseenWorkspace(this.analysis.workspace)) },
+    });
+  }
+
+  /** An environment variable's value. A secret's value is never read: it is a placeholder, like any unseen one. */
+  variable(name: string): string {
+    const set = this.site.env?.(name);
+    if (set !== undefined) return set;
+    if (name === "HOME") return this.workspace.home;
+    if (name === "PWD") return this.cwd;
+    const inherited = Object.hasOwn(this.workspace.env, name) ? this.workspace.env[name] : undefined;
+    if (inherited === undefined) return this.placeholders.unseen(name);
+    return isSecretName(name, inherited) ? this.placeholders.from([{ kind: "variable", name }]) : admit(inherited);
+  }
+
+  emit(effect: BareEffect & Setting): void {
+    const { script, elsewhere } = this.site;
+    this.analysis.effects.push(script === undefined && !elsewhere ? effect : { script, host: elsewhere?.host, ...effect });
+  }
+
+  /** Reports damage or change to something other than a file. Both texts are whole sentences. */
+  alter(subject: Subject, consequence: string, instead?: string): void {
+    this.emit({ kind: "alter", subject, consequence, instead });
+  }
+
+  /** `cause` finishes the sentence "This could not be checked, because ...". */
+  gap(gap: GapEffect["gap"], cause: string): void {
+    this.emit({ kind: "gap", gap, cause });
+  }
+
+  /** Reports data that reaches the model. Output that a program returns is reported by its caller instead. */
+  print(data: string): void {
+    const origins = this.placeholders.originsOf(data);
+    if (origins.length > 0) this.emit({ kind: "print", origins });
+  }
+
+  /** Follows a program given as words, with no shell in between, and returns its output. */
+  run(argv: readonly string[], stdin?: string): string {
+    return launch(this, argv, stdin);
+  }
+
+  /** Follows source text and returns its output. Code that came from the network or a decoder is reported. */
+  runCode(language: Language, code: string, run: CodeRun = {}): string {
+    return runCode(this, language, code, run);
+  }
+
+  /** Follows a script, on disk or written earlier in the command. With no language, its first line decides. */
+  runFile(language: Language | undefined, path: string, run: CodeRun = {}): string {
+    return runFile(this, language, path, run);
+  }
+}

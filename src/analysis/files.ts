@@ -1,0 +1,185 @@
+// What any program or language can do to files. Each function takes paths as spelled, and emits the effects.
+import { LIMITS } from "../common/limits.ts";
+import { baseName, childOf, lineage, parentOf } from "../common/paths.ts";
+import { admit, isKnown, UNKNOWN } from "../common/unknown.ts";
+import type { PermissionEffect, WriteMode } from "../model/effect.ts";
+import type { Origin, TreeScope } from "../model/origin.ts";
+import type { Context } from "./context.ts";
+import { absolutePath, type Location, locate } from "./locate.ts";
+
+export const WHOLE_TREE: TreeScope = { hidden: true, ignored: true, include: [], exclude: [] };
+const NO_FILE = /^(?:\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+)|nul|\$null)$/i;
+const PROCESS_ENVIRONMENT = /^\/proc\/[^/]+\/environ$/;
+
+/** A file's content, as data to pass on. With `tree`, a folder gives everything under it. */
+export function readFile(context: Context, text: string, tree?: TreeScope): string {
+  const { placeholders, disk } = context;
+  const listed = placeholders.within(text).flatMap(({ lists }) => lists ?? []);
+  if (listed.length > 0) return placeholders.from(listed);
+  const path = absolutePath(context, text);
+  if (path === "/dev/null") return "";
+  if (PROCESS_ENVIRONMENT.test(path)) return placeholders.from([{ kind: "environment" }]);
+  const pending = disk.at(path);
+  if (pending?.is === "file") return pending.data;
+  const source = pending?.is === "copy" ? pending.of : pending?.is === "link" ? disk.realPath(path) : path;
+  if (tree === undefined) return contentOnDisk(context, source);
+  const added = disk.under(path).map(([each]) => readFile(context, each, disk.at(each)?.is === "copy" ? tree : undefined));
+  return placeholders.from([{ kind: "file", path: source, tree }]) + added.join("");
+}
+
+function contentOnDisk(context: Context, path: string): string {
+  return context.placeholders.create({
+    origins: [{ kind: "file", path }],
+    reveal() {
+      const content = context.workspace.readText(path, LIMITS.scriptBytes);
+      return content === undefined ? undefined : admit(content);
+    },
+  });
+}
+
+/** The content of several files, where `-` or none at all means standard input. */
+export function readInputs(context: Context, paths: readonly string[], stdin: string | undefined): string {
+  if (paths.length === 0) return stdin ?? "";
+  return paths.map((path) => (path === "-" || path === "/dev/stdin" ? (stdin ?? "") : readFile(context, path))).join("");
+}
+
+/** A file's text, for a verdict that depends on it. Undefined when it is missing, too large or not yet made. */
+export function readText(context: Context, path: string): string | undefined {
+  const text = context.placeholders.reveal(readFile(context, path));
+  return isKnown(text) || text.length > UNKNOWN.length ? text : undefined;
+}
+
+export function writeFile(context: Context, text: string, mode: WriteMode, data: string = UNKNOWN): void {
+  if (NO_FILE.test(text)) return;
+  const { disk, analysis } = context;
+  const origins = context.placeholders.originsOf(data);
+  for (const location of locate(context, text, true)) {
+    const { path } = location;
+    if (NO_FILE.test(path)) continue;
+    const movedFrom = disk.movedFrom(path);
+    context.emit({ kind: "write", mode, origins, content: data, movedFrom, saved: analysis.saved, ...location });
+    if (mode === "unpack") disk.put(path, { is: "folder", unpacked: data });
+    else if (mode === "touch") disk.kind(path) ?? disk.put(path, { is: "file", data: "" });
+    else if (mode !== "append" && mode !== "edit") disk.put(path, { is: "file", data });
+    else {
+      const before = disk.kind(path) === undefined ? "" : readFile(context, path);
+      const after = mode === "append" ? before + data : context.placeholders.derived(before, data);
+      disk.put(path, { is: "file", data: after.length > LIMITS.scriptBytes ? context.placeholders.derived(after) : after, movedFrom });
+    }
+  }
+}
+
+export interface Removal {
+  readonly recursive: boolean;
+  readonly force?: boolean;
+  readonly swept?: boolean;
+}
+
+export function removePaths(context: Context, texts: readonly string[], removal: Removal): void {
+  const { disk, analysis } = context;
+  const common = { kind: "delete", ...removal, saved: analysis.saved } as const;
+  const emptied = new Set<string>();
+  for (const location of texts.flatMap((text) => locate(context, text, false))) {
+    const { path } = location;
+    context.emit({ ...common, movedFrom: disk.movedFrom(path), ...location });
+    if (!removal.recursive) continue;
+    for (const [inner, movedFrom] of disk.movesInto(path)) context.emit({ ...common, path: inner, movedFrom });
+    const folder = parentOf(path);
+    if (isStarred(context, location.namedAs ?? path) && !emptied.has(folder)) {
+      emptied.add(folder);
+      context.emit({ ...common, ...location, path: folder, namedAs: undefined, contentsOnly: true });
+    }
+  }
+}
+
+/** Whether a bare `*` gave this path, or still stands in it because the folder cannot be listed. */
+export function isStarred(context: Context, path: string): boolean {
+  return path.endsWith("/*") || context.analysis.starred.has(path);
+}
+
+export interface Transfer {
+  readonly move?: boolean;
+  /** An existing file is left alone. */
+  readonly keepExisting?: boolean;
+  /** The destination is the new name even when it is a folder, as with `cp -T` or a rename call. */
+  readonly exact?: boolean;
+}
+
+/** Copies or moves files and folders, as `cp -r` and `mv` do. */
+export function transferPaths(context: Context, sources: readonly string[], destination: string, how: Transfer = {}): void {
+  const intoFolder =
+    !how.exact && (sources.length > 1 || /[\\/]$/.test(destination) || context.disk.isFolder(absolutePath(context, destination)));
+  const moved: string[] = [];
+  for (const source of sources) {
+    for (const from of locate(context, source, false)) {
+      const name = /(?:^|\/)\.$/.test(source) ? "" : baseName(from.namedAs ?? from.path);
+      for (const to of locate(context, intoFolder ? childOf(destination, name) : destination, !how.move)) {
+        const ifEmpty = from.ifEmpty ?? to.ifEmpty;
+        if (how.move) context.emit({ kind: "move", to: to.path, ...from, ifEmpty });
+        if (NO_FILE.test(to.path)) {
+          if (how.move) removePaths(context, [from.path], { recursive: true });
+        } else if (!(how.keepExisting && context.disk.kind(to.path))) place(context, from.path, { ...to, ifEmpty }, how);
+      }
+      if (how.move) moved.push(from.path);
+    }
+  }
+  if (moved.length > 0) context.analysis.save({ paths: moved });
+}
+
+function place(context: Context, from: string, to: Location, how: Transfer): void {
+  const { disk, analysis } = context;
+  analysis.step();
+  if (from === to.path) return;
+  const isFolder = disk.kind(from) === "folder";
+  if (isFolder && disk.kind(to.path) === "folder") {
+    analysis.nested(() => {
+      for (const { name } of disk.list(from)) {
+        place(context, childOf(from, name), { ...to, path: childOf(to.path, name), namedAs: undefined }, how);
+      }
+    });
+    return;
+  }
+  const pending = disk.at(from);
+  const origins: readonly Origin[] = context.placeholders.originsOf(readFile(context, from, isFolder ? WHOLE_TREE : undefined));
+  const putsBack = pending?.is === "copy" && pending.of === to.path;
+  const mode = from === "/dev/null" ? "truncate" : putsBack ? "edit" : "clobber";
+  context.emit({ kind: "write", mode, origins, movedFrom: disk.movedFrom(to.path), saved: analysis.saved, ...to });
+  if (pending?.is === "file") disk.put(to.path, { ...pending, movedFrom: how.move ? (pending.movedFrom ?? from) : undefined });
+  else if (pending?.is === "copy") disk.put(to.path, { ...pending, moved: pending.moved && how.move === true });
+  else disk.put(to.path, pending?.is === "link" ? pending : { is: "copy", of: from, moved: how.move === true });
+  if (!isFolder) return;
+  for (const [inner, entry] of disk.under(from)) disk.put(to.path + inner.slice(from.length), entry);
+}
+
+export function makeFolder(context: Context, text: string): void {
+  for (const folder of lineage(context.disk.realPath(absolutePath(context, text)))) {
+    if (context.disk.kind(folder) !== undefined) return;
+    context.disk.put(folder, { is: "folder" });
+    context.emit({ kind: "mkdir", path: folder });
+  }
+}
+
+/** Makes `name` a link to `target`, which is relative to the link's own folder. */
+export function makeLink(context: Context, target: string, name: string, replaces: boolean): void {
+  for (const location of locate(context, name, false)) {
+    const path = absolutePath(context.with({ cwd: parentOf(location.path) }), target);
+    const mode = replaces ? "clobber" : "touch";
+    context.emit({ kind: "write", mode, origins: [{ kind: "file", path }], saved: context.analysis.saved, ...location });
+    context.disk.put(location.path, { is: "link", target: path });
+  }
+}
+
+export function changePermissions(
+  context: Context,
+  texts: readonly string[],
+  change: Pick<PermissionEffect, "recursive" | "grants">,
+): void {
+  for (const location of texts.flatMap((text) => locate(context, text, true))) {
+    context.emit({ kind: "permission", ...change, ...location });
+  }
+}
+
+/** A new name in the temp folder, as `mktemp` gives. */
+export function tempPath(context: Context): string {
+  return childOf(context.workspace.tempFolders[0] ?? "/tmp", `tmp.new-${context.analysis.effects.length}`);
+}

@@ -1,0 +1,3 @@
+import type { ProgramTable } from "../programs/program.ts";
+
+export const INTERPRETERS: ProgramTable = {};

@@ -1,0 +1,86 @@
+// From a path as a command spells it to the files that it means.
+import {
+  asWindowsReads,
+  baseName,
+  below,
+  childOf,
+  fromMountedDrive,
+  isAbsolute,
+  isDrivePath,
+  isWithin,
+  parentOf,
+  tidy,
+} from "../common/paths.ts";
+import { isKnown, knownPrefix, PLACEHOLDERS } from "../common/unknown.ts";
+import type { Context } from "./context.ts";
+
+/** One file that a path may mean. The fields are those of an effect. */
+export interface Location {
+  readonly path: string;
+  readonly namedAs?: string;
+  readonly host?: string;
+  readonly ifEmpty?: readonly string[];
+}
+
+const WINDOWS_FORM = /^(?:[A-Za-z]:(?:[\\/]|$)|\\\\[?.]\\)/;
+
+/** The absolute form of a path, with links left as they are. One that starts with unknown text stays so. */
+export function absolutePath(context: Context, text: string): string {
+  const onWindows = context.workspace.platform === "win32";
+  let path = onWindows || WINDOWS_FORM.test(text) ? asWindowsReads(text) : text;
+  if (onWindows) {
+    if (/^\/\/[^/]/.test(path)) return `/${tidy(path)}`;
+    path = fromMountedDrive(path);
+    if (text.startsWith("\\") && isDrivePath(context.cwd)) path = context.cwd.slice(0, 2) + path;
+  }
+  const startsUnknown = path !== "" && knownPrefix(path) === "";
+  if (!isAbsolute(path) && !startsUnknown) path = childOf(context.cwd, path);
+  // `..` after unknown text leads somewhere unknown, so it is given a spare name to take off.
+  return tidy(path, (folder) => (isKnown(baseName(folder)) ? context.disk.realPath(folder) : childOf(folder, "spare")));
+}
+
+/** Expands a leading `~`, for tools and languages that do that themselves. */
+export function expandHome(context: Context, path: string): string {
+  return /^~(?:[\\/]|$)/.test(path) ? context.workspace.home + path.slice(1) : path;
+}
+
+/** The texts that a word may stand for, when it holds a list that the disk can explain, such as `find`'s output. */
+export function alternatives(context: Context, text: string): readonly string[] {
+  if (isKnown(text)) return [text];
+  for (const placeholder of new Set(text.match(PLACEHOLDERS))) {
+    const lines = context.placeholders.about(placeholder).reveal?.()?.split(/\r?\n|\0/);
+    if (lines) return lines.filter((line) => line !== "").map((line) => text.replaceAll(placeholder, () => line));
+  }
+  return [text];
+}
+
+/**
+ * Every file that a path may mean. With `followLink` false a link in the last place is itself the file, unless a
+ * trailing slash or dot leads through it.
+ */
+export function locate(context: Context, text: string, followLink: boolean): Location[] {
+  return alternatives(context, text).flatMap((each) => {
+    const found = locateOne(context, each, followLink);
+    const ifEmpty = context.placeholders.within(each).flatMap(({ unseen }) => unseen ?? []);
+    if (ifEmpty.length === 0) return found;
+    const emptied = context.placeholders.replace(each, ({ unseen }) => (unseen === undefined ? undefined : ""));
+    return [...found, ...locateOne(context, emptied, followLink).map((location) => ({ ...location, ifEmpty }))];
+  });
+}
+
+function locateOne(context: Context, text: string, followLink: boolean): Location[] {
+  if (text === "") return [];
+  context.analysis.step();
+  const named = absolutePath(context, text);
+  const { elsewhere } = context.site;
+  if (elsewhere) {
+    const mount = elsewhere.mounts?.find(({ inner }) => isWithin(named, inner));
+    if (mount) return [{ path: tidy(childOf(mount.outer, below(named, mount.inner))), host: undefined }];
+    const emptiedMounts = (elsewhere.mounts ?? []).filter(({ inner }) => isWithin(inner, named.replace(/\*$/, "")));
+    return [...emptiedMounts.map(({ outer }) => ({ path: outer, host: undefined })), ...(elsewhere.throwaway ? [] : [{ path: named }])];
+  }
+  const { disk } = context;
+  const throughLink = followLink || /(?:^|[\\/])\.{0,2}$/.test(text) || disk.kind(named) !== "link";
+  const path = throughLink ? disk.realPath(named) : childOf(disk.realPath(parentOf(named)), baseName(named));
+  return [path === named ? { path } : { path, namedAs: named }];
+}

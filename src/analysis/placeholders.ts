@@ -1,0 +1,79 @@
+import { LimitError } from "../common/limits.ts";
+import { FIRST_PLACEHOLDER, isKnown, PLACEHOLDER_COUNT, PLACEHOLDERS, UNKNOWN } from "../common/unknown.ts";
+import type { LineFilter, Origin } from "../model/origin.ts";
+
+/** What is known of a piece of unknown text. */
+export interface Unknown {
+  readonly origins: readonly Origin[];
+  /** It is the value of this variable, which the hook cannot see and which may be empty. */
+  readonly unseen?: string;
+  /** Works the text out from the disk. Called only when a verdict may depend on it. */
+  readonly reveal?: () => string | undefined;
+  /** It is a list of paths, and reading them reads from here. */
+  readonly lists?: readonly Origin[];
+}
+
+const NO_ORIGINS: readonly Origin[] = [];
+
+/** The placeholders of one analysis, and what each stands for. */
+export class Placeholders {
+  private readonly table: Unknown[] = [{ origins: NO_ORIGINS }];
+  private readonly unseenVariables = new Map<string, string>();
+
+  create(unknown: Unknown): string {
+    if (this.table.length >= PLACEHOLDER_COUNT) throw new LimitError("limit", "it has too many unknown values to follow");
+    return String.fromCodePoint(FIRST_PLACEHOLDER + this.table.push(unknown) - 1);
+  }
+
+  /** Unknown text that came from these origins. */
+  from(origins: readonly Origin[]): string {
+    return origins.length === 0 ? UNKNOWN : this.create({ origins });
+  }
+
+  unseen(name: string): string {
+    let placeholder = this.unseenVariables.get(name);
+    if (placeholder === undefined) {
+      placeholder = this.create({ origins: [{ kind: "variable", name }], unseen: name });
+      this.unseenVariables.set(name, placeholder);
+    }
+    return placeholder;
+  }
+
+  /** Unknown text that shows what these texts hold, such as their sorted or encoded form. */
+  derived(...texts: readonly (string | undefined)[]): string {
+    return this.from(this.originsOf(texts.join("")));
+  }
+
+  /** Unknown text that depends on `text` and is not known to show it, such as its encrypted form. */
+  opaque(text: string | undefined): string {
+    return this.from(this.originsOf(text).map((origin) => ({ ...origin, opaque: true })));
+  }
+
+  /** Those lines of `text` that pass a filter. */
+  filtered(text: string, filter: LineFilter): string {
+    return this.from(this.originsOf(text).map((origin) => ({ ...origin, filters: [...(origin.filters ?? []), filter] })));
+  }
+
+  within(text: string): Unknown[] {
+    if (isKnown(text)) return [];
+    return [...new Set(text.match(PLACEHOLDERS))].map((placeholder) => this.about(placeholder));
+  }
+
+  originsOf(text: string | undefined): readonly Origin[] {
+    if (text === undefined || text === UNKNOWN || isKnown(text)) return NO_ORIGINS;
+    return [...new Set(this.within(text).flatMap((unknown) => unknown.origins))];
+  }
+
+  /** Puts in the real text of each placeholder that the disk can explain, such as a file's content. */
+  reveal(text: string): string {
+    return this.replace(text, (unknown) => unknown.reveal?.());
+  }
+
+  replace(text: string, replacement: (unknown: Unknown) => string | undefined): string {
+    return text.replace(PLACEHOLDERS, (placeholder) => replacement(this.about(placeholder)) ?? placeholder);
+  }
+
+  about(placeholder: string): Unknown {
+    return this.table[(placeholder.codePointAt(0) ?? 0) - FIRST_PLACEHOLDER] ?? { origins: NO_ORIGINS };
+  }
+}

@@ -1,0 +1,43 @@
+// Shell patterns, as text. A backslash makes the next character plain.
+import picomatch from "picomatch";
+
+export function hasGlob(pattern: string): boolean {
+  return /[*?]|\[.+\]|[+@!]\(/.test(pattern.replace(/\\./gs, "_"));
+}
+
+export function escapeGlob(text: string): string {
+  return text.replace(/[\\*?[\]()]/g, "\\$&");
+}
+
+export function unescapeGlob(pattern: string): string {
+  return pattern.replace(/\\(.)/gs, "$1");
+}
+
+/** Matches as `case` and `find -path` do: against the whole text, with `*` crossing slashes and matching dots. */
+export function globMatcher(pattern: string, ignoreCase = false): (text: string) => boolean {
+  const fold = (text: string): string => (ignoreCase ? text.toLowerCase() : text);
+  if (!/[?[(\\]/.test(pattern)) {
+    const pieces = fold(pattern).split("*");
+    return (text) => holdsInOrder(fold(text), pieces);
+  }
+  // picomatch reads paths, so slashes are disguised, and a first letter keeps "" and ".." from being special.
+  const flatten = (text: string): string => `x${text.replaceAll("/", "\u2215").replaceAll("\n", "\u2424")}`;
+  const literalGroups = flatten(pattern).replace(/\\.|[?*+@!]\([^)]*\)|[()|]/g, (part) => (part.length > 1 ? part : `\\${part}`));
+  const matches = picomatch(literalGroups, { dot: true, nocase: ignoreCase, nobrace: true, posix: true, windows: false, literalBrackets: false });
+  return (text) => matches(flatten(text));
+}
+
+/** A pattern of stars alone needs no regular expression, which many stars would make exponential. */
+function holdsInOrder(text: string, pieces: readonly string[]): boolean {
+  const [first = ""] = pieces;
+  const last = pieces.at(-1) ?? "";
+  if (pieces.length === 1) return text === first;
+  if (!text.startsWith(first)) return false;
+  let at = first.length;
+  for (const piece of pieces.slice(1, -1)) {
+    const found = text.indexOf(piece, at);
+    if (found < 0) return false;
+    at = found + piece.length;
+  }
+  return text.length - last.length >= at && text.endsWith(last);
+}

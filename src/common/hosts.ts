@@ -1,0 +1,21 @@
+import { isKnown, replaceUnknown, UNKNOWN } from "./unknown.ts";
+
+const AUTHORITY = /^(?:[a-z][\w+.-]*:\/\/|\/\/)?(?:[^/?#\\]*@)?(\[[^\]]*\]|[^/?#:\\]*)/i;
+
+/** The host of a URL, of `user@host:path` or of a bare name: lower case, in ASCII, with no port or trailing dot. */
+export function hostOf(address: string): string {
+  const written = AUTHORITY.exec(address.trim())?.[1] ?? "";
+  if (!isKnown(written)) return replaceUnknown(written, UNKNOWN).toLowerCase();
+  // The URL parser settles numeric, escaped and international spellings.
+  const host = URL.canParse(`http://${written}`) ? new URL(`http://${written}`).hostname : written.toLowerCase();
+  return host.endsWith(".") ? host.slice(0, -1) : host;
+}
+
+export function isLoopback(host: string): boolean {
+  return /^(?:(?:.*\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\]|host\.docker\.internal)$/.test(host);
+}
+
+/** Whether `host` is `domain` or one of its subdomains. */
+export function isInDomain(host: string, domain: string): boolean {
+  return host === domain || host.endsWith(`.${domain}`);
+}

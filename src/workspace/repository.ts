@@ -1,0 +1,116 @@
+import { below, childOf } from "../common/paths.ts";
+import type { Change, Repository, Workspace } from "../model/workspace.ts";
+import { type GitRun, runGit } from "./git.ts";
+
+const USUAL_DEFAULT_BRANCHES = ["main", "master", "trunk"];
+const FILTER_PROGRAM = /^filter\.(.*)\.(?:clean|smudge|process)$/s;
+const MOST_COMMITS_NAMED = 100;
+
+const split = (text: string | undefined, separator: string): string[] | undefined =>
+  text?.split(separator).filter((part) => part !== "");
+
+function stateOf(code: string): Change["state"] | undefined {
+  if (code === "??") return "untracked";
+  if (code === "!!") return "ignored";
+  // A deleted file has no content left to lose, unless some was staged first.
+  if (code === " D" || code === "D ") return;
+  return code[1] === " " || code[1] === "D" ? "staged" : "edited";
+}
+
+/** Asks git for each fact once. */
+export class GitRepository implements Repository {
+  readonly root: string;
+  private readonly workspace: Workspace;
+  private readonly timeLeft: () => number;
+  private readonly answers = new Map<string, string | undefined>();
+  private settings: ReadonlyMap<string, string> | undefined;
+  private status: { readonly changes: readonly Change[] | undefined } | undefined;
+  private tracked: readonly string[] | undefined;
+
+  constructor(root: string, workspace: Workspace, timeLeft: () => number) {
+    this.root = root;
+    this.workspace = workspace;
+    this.timeLeft = timeLeft;
+  }
+
+  changes(): readonly Change[] | undefined {
+    this.status ??= { changes: this.readChanges() };
+    return this.status.changes;
+  }
+
+  untrackedFiles(folder: string): readonly string[] | undefined {
+    return this.paths(["ls-files", "-z", "--others", "--exclude-standard", "--", `:(literal)${below(folder, this.root)}`]);
+  }
+
+  trackedFiles(): readonly string[] | undefined {
+    this.tracked ??= this.paths(["ls-files", "-z"]);
+    return this.tracked;
+  }
+
+  ignores(path: string): boolean {
+    return this.git(["check-ignore", "--", `./${below(path, this.root)}`]) !== undefined;
+  }
+
+  stashes(): readonly string[] | undefined {
+    return split(this.git(["stash", "list", "--format=%gs"]), "\n");
+  }
+
+  commitsOnlyIn(ref: string, movesTo?: string): readonly string[] | undefined {
+    if (ref.startsWith("-") || movesTo?.startsWith("-")) return;
+    const branch = ref === "HEAD" ? this.currentBranch() : ref.replace(/^refs\/heads\//, "");
+    const holders = [...(branch ? [`--exclude=${branch}`] : []), "--branches", "--remotes", "--tags", ...(movesTo ? [movesTo] : [])];
+    return split(this.git(["log", `-${MOST_COMMITS_NAMED}`, "--format=%h %s", ref, "--not", ...holders, "--"]), "\n");
+  }
+
+  isRevision(word: string): boolean {
+    return !word.startsWith("-") && this.git(["rev-parse", "--quiet", "--verify", `${word}^{commit}`]) !== undefined;
+  }
+
+  currentBranch(): string | undefined {
+    return this.git(["symbolic-ref", "--quiet", "--short", "HEAD"])?.trim();
+  }
+
+  defaultBranches(): readonly string[] {
+    const heads = split(this.git(["for-each-ref", "--format=%(symref:lstrip=3)", "refs/remotes/*/HEAD"]), "\n") ?? [];
+    return [...heads, ...USUAL_DEFAULT_BRANCHES];
+  }
+
+  config(): ReadonlyMap<string, string> {
+    this.settings ??= new Map(
+      split(this.git(["config", "--list", "-z"]), "\0")?.map((entry) => {
+        const [key = "", ...lines] = entry.split("\n");
+        return [key, lines.join("\n")];
+      }),
+    );
+    return this.settings;
+  }
+
+  private readChanges(): readonly Change[] | undefined {
+    // Comparing a file with the index runs its clean filter, so every filter is switched off by name.
+    const filters = [...this.config().keys()].flatMap((key) => FILTER_PROGRAM.exec(key)?.[1] ?? []);
+    if (filters.some((name) => name.includes("="))) return;
+    const config = filters.flatMap((name) =>
+      ["clean", "smudge", "process", "required"].map((key) => [`filter.${name}.${key}`, ""] as const),
+    );
+    // A submodule has a config of its own, so it is asked separately, as a repository.
+    const options = ["--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignored=matching", "--ignore-submodules=all"];
+    return split(this.git(["status", ...options], config), "\0")?.flatMap((line) => {
+      const state = stateOf(line.slice(0, 2));
+      const folder = line.endsWith("/");
+      return state ? [{ state, folder, path: childOf(this.root, line.slice(3, folder ? -1 : undefined)) }] : [];
+    });
+  }
+
+  private paths(args: readonly string[]): string[] | undefined {
+    return split(this.git(args), "\0")?.map((path) => childOf(this.root, path.replace(/\/$/, "")));
+  }
+
+  private git(args: readonly string[], config?: GitRun["config"]): string | undefined {
+    const key = args.join("\0");
+    if (key.split("\0").length !== args.length) return;
+    if (!this.answers.has(key)) {
+      this.answers.set(key, runGit(args, { root: this.root, workspace: this.workspace, timeoutMs: this.timeLeft(), config }));
+    }
+    return this.answers.get(key);
+  }
+}
