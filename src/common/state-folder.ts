@@ -1,0 +1,6 @@
+import { childOf } from "./paths.ts";
+
+/** Where config, the audit log, the installed hooks and all other state live. Its mode is 0700. */
+export function stateFolder(home: string): string {
+  return childOf(home, ".agent-shield");
+}
