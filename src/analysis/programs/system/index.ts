@@ -1,0 +1,3 @@
+import type { ProgramTable } from "../program.ts";
+
+export const SYSTEM_PROGRAMS: readonly ProgramTable[] = [];
