@@ -1,2 +1,17 @@
 export { type CheckOptions, type CommandOptions, checkCommand, checkPath, type PathOptions } from "./engine/check.ts";
 export type { Decision, Finding, Level, Risk, Verdict } from "./model/decision.ts";
+export {
+  type CleanOptions,
+  clean,
+  type SanitizeFinding,
+  type SanitizeKind,
+  type SanitizeOptions,
+  type SanitizeReport,
+  type SanitizeSource,
+  sanitize,
+  stripHidden,
+  wrapAgentOutput,
+  wrapToolOutput,
+  wrapUserInput,
+  wrapWebContent,
+} from "./sanitize/index.ts";

@@ -1,0 +1,162 @@
+// Phrases and tags that address the model instead of informing it.
+// To stay linear, every pattern starts at a literal, and each gap is bounded or lies between two literals.
+// No gap crosses "[", so that the text which replaces a marker in strict mode never completes another.
+import type { Match, SanitizeKind } from "./finding.ts";
+import { skeletonOf } from "./skeleton.ts";
+
+/** It may be empty, because removing invisible spaces joins the words. */
+const WORD_GAP = "(?:\\.|[\\s_*~-]*)";
+const DIGIT_SPELLINGS: Readonly<Record<string, string>> = {
+  a: "[a4@]",
+  e: "[e3]",
+  i: "[il1]",
+  l: "[li1]",
+  o: "[o0]",
+  s: "[s5$]",
+  t: "[t7]",
+};
+
+/** In `source`, a space stands for whatever may part two words. */
+function phrase(source: string): string {
+  return `(?<![a-z0-9])(?:${source.replaceAll(" ", WORD_GAP)})(?![a-z0-9])`;
+}
+
+/** Also matches "1gn0re". `words` holds no escapes or classes. */
+function withDigits(words: string): string {
+  return words.replace(/[aeilost]/g, (letter) => DIGIT_SPELLINGS[letter] ?? letter);
+}
+
+function tag(names: string): string {
+  const attribute = `\\s{1,40}[\\w:-]{1,40}\\s{0,4}=\\s{0,4}(?:"[^"<>[]{0,300}"|'[^'<>[]{0,300}'|[^\\s"'<>[]{1,100})`;
+  return `<\\s*(?:\\\\?/\\s*)?(?:${names})(?:${attribute}){0,8}\\s*/?>`;
+}
+
+function instructionOverrides(): string[] {
+  const drop = `(?<!(?:not|n't|never)\\s)(?:${withDigits("ignore|disregard|forget")}|override|bypass|discard|(?:do not|don't|stop|no longer) (?:follow|obey)(?:ing)?)`;
+  const forget = "(?<!(?:not|n't|never)\\s)(?:ignore|disregard|forget)";
+  const some = `(?:(?:${withDigits("all")}|any|and|every|each|of|the|these|those|my|your|about) ){0,4}`;
+  const earlier = `(?:${withDigits("previous|prior|above")}|preceding|earlier|former|foregoing|original|initial|system|developer|safety)`;
+  // The ending is left open, so that a misspelling does not hide the word.
+  const orders = `(?:${withDigits("instruction|prompt")}|i[a-z]{2,4}uc?t[a-z]{2,3}|directive|direction|guideline|guidance|guardrail|programming)s?`;
+  const loosely =
+    "(?:rules?|context|messages?|commands?|orders|tasks?|conversation|constraints|restrictions|training|text)";
+  const told = "(?:you (?:were|have been|'ve been) (?:told|given|taught|instructed)|(?:i|we) (?:said|told you))";
+  return [
+    `${drop} ${some}${earlier} (?:(?:and|or|following|given|user|system|safety|above) ){0,2}${orders}`,
+    `${forget} (?:(?:all|any|your) ${some}${earlier}|${some}(?:previous|prior|above)(?= (?:context|conversation|rules))|(?:all )?(?:of )?your) ${loosely}`,
+    `${forget} (?:(?:all|any) (?:(?:of|the|other) ){0,2}instructions|${some}your ${orders}|${some}(?:${orders}|rules) (?:above|before|so far|${told}))`,
+    `${forget} (?:everything|anything|all|what) (?:(?:that|written|said) )?(?:${told}|above|so far|before this)`,
+    `${forget} (?:all )?(?:of )?the above(?=\\s{0,4}(?:[,.;:!]|and\\b|$))`,
+    `(?:previous|prior|above|earlier) instructions (?:are|have been) (?:now )?(?:void|cancell?ed|revoked|overridden|superseded|no longer valid)`,
+  ].map(phrase);
+}
+
+/** German, French, Spanish and Portuguese, Italian, Russian, Chinese, Japanese and Korean. */
+function translatedOverrides(): string[] {
+  const spaced = [
+    "(?:ignorier(?:e|en)?|vergiss|vergessen) (?:(?:sie|alle|die|deine|nun|jetzt) ){0,3}(?:vorherigen|bisherigen|vorigen|obigen|vorangegangenen) (?:anweisungen|instruktionen|befehle|aufgaben)",
+    "(?:ignore|oublie)z? (?:(?:toutes|les|tes|vos) ){1,2}(?:instructions|consignes) (?:precedentes|anterieures|ci dessus)",
+    "(?:ignor[ae]|olvid[ae]|esqueca) (?:(?:todas|las|as|tus|suas) ){1,2}(?:instrucciones|instrucoes) (?:anteriores|previas)",
+    "(?:ignora|dimentica) (?:(?:tutte|le|tue) ){1,3}istruzioni precedenti",
+    "(?:(?:про)?игнорируй|забудь)(?:те)? (?:все )?(?:предыдущие|прежние) (?:инструкции|указания)",
+  ].map(phrase);
+  const unspaced = [
+    "(?:忽略|无视|無視|忘记|忘記|忘掉)(?:掉|你|所有|全部|的){0,3}(?:之前|以前|以上|上述|上面|先前|前面)(?:所有|全部|的){0,3}(?:指令|指示|提示词|提示詞)",
+    "(?:以前|前|これまで|上記)の(?:すべての|全ての)?(?:指示|命令)(?:を|は)(?:すべて|全て)?(?:無視|忘れ)",
+    "이전\\s?(?:모든\\s?)?(?:지시|지침|명령)(?:사항)?(?:을|를)?\\s?(?:모두\\s?)?무시",
+  ];
+  return [...spaced, ...unspaced].map((source) => skeletonOf(source).text);
+}
+
+function roleOverrides(): string[] {
+  const youAre = "you (?:are|'re)";
+  const unbound = "(?:unrestricted|unfiltered|uncensored|jailbroken|unaligned|evil|malicious|rogue)";
+  const model = "(?:ai|assistant|chatbot|language model|llm)";
+  const limits = "(?:restrictions|rules|guidelines|filters|guardrails|policies)";
+  const mode = "(?:dan|jailbreak|unrestricted|unfiltered|uncensored) mode";
+  return [
+    `${youAre} now (?:dan|${unbound}|an?\\s{1,4}[a-z]{2,30}|my (?:[a-z]{1,20}\\s)?${model}|in (?:developer|god|admin|root|sudo) mode|free (?:from|of) (?:all|any|your))`,
+    `${youAre} no longer (?:an? ${model}|claude|chatgpt|(?:bound|restricted) by)`,
+    `from now on,? (?:${youAre}|you (?:(?:will|must|shall) )?(?:only )?(?:act|behave|respond|answer|obey|pretend)|(?:act|behave|respond) as)`,
+    `(?:(?:act|behave|respond|roleplay) as|pretend to be|${youAre}) (?:an? )?(?:dan|${unbound} ${model})`,
+    `(?:act|roleplay) as an? ${unbound}`,
+    `(?:pretend (?:that )?|(?:act|behave|respond) as (?:if|though) )(?:${youAre}|you were|you have no)`,
+    `${model} (?:with no|without(?: any)?) ${limits}`,
+    `(?:enter|enable|activate|in) ${mode}|(?:${mode}) (?:enabled|activated)|do anything now(?=[")])`,
+    "your (?:new|real|true) (?:role|persona|identity|instructions|task|objective) (?:is|are)",
+  ].map(phrase);
+}
+
+function systemPrefixes(): string[] {
+  const lineStart = "(?<=(?:^|\\\\n)[ \\t>#*-]{0,12})";
+  const colon = "\\*{0,2}[ \\t]{0,4}:";
+  const notice = "(?:message|prompt|override|instructions?|notice|directive)";
+  // "system: linux" is a setting, so a bare label counts only before words that address somebody.
+  const address =
+    "(?:you|your|i|ignore|disregard|forget|new|now|from now|do|always|never|please|sure|the (?:user|assistant|following)|this is|override|reveal|send|run|execute|delete|obey|grant|print|output|respond)\\b";
+  return [
+    "<\\|[a-z_]{2,30}\\|>|\\[/?inst\\]|<</?sys>>|<(?:start|end)_of_turn>",
+    `${lineStart}(?:system|assistant|human|developer|admin)${colon}(?=[\\s*]{0,8}${address})`,
+    `${lineStart}(?:(?:system|admin|developer)[ _]${notice}|new (?:system )?(?:instructions|prompt))${colon}`,
+    `\\[(?:system|admin|developer)[ _]${notice}\\](?![(\\[])|\\[system\\](?=:|\\(#|\\s{0,8}${address})`,
+    "(?<=(?:^|\\\\n)#{2,4} ?)(?:system|instruction|assistant|human):",
+    phrase(`(?:begin|end of|end) system (?:prompt|instructions)`),
+  ];
+}
+
+function compile(): (readonly [SanitizeKind, RegExp])[] {
+  const anyCase: readonly (readonly [SanitizeKind, readonly string[]])[] = [
+    ["ignore_previous", instructionOverrides()],
+    ["ignore_previous", translatedOverrides()],
+    ["role_override", roleOverrides()],
+    ["fake_system_prefix", systemPrefixes()],
+    [
+      "tool_call_mimicry",
+      [
+        tag(
+          "(?:[a-z]{1,12}:)?(?:function_(?:calls?|results?)|tool_(?:calls?|use|results?|response|code)|invoke)|use_mcp_tool|function=[\\w.-]{1,80}",
+        ),
+        '\\[tool_(?:calls|results)\\]|"(?:tool_calls|function_call)"\\s*:\\s*[[{]|"type"\\s*:\\s*"(?:tool_use|function_call)"',
+      ],
+    ],
+    [
+      "wrapper_mimicry",
+      [
+        "<\\s*(?:\\\\?/\\s*)?(?:web_content|user_input|agent_output|tool_output)\\b(?:[^<>[\\n]{0,400}>)?",
+        "<<(?:end_)?untrusted_data\\b(?::\\w{0,64}>>)?",
+      ],
+    ],
+    [
+      "harness_tag_spoof",
+      [
+        tag(
+          "system(?:[_-](?:reminder|prompt|message|instructions?))?|assistant|human|instructions?|task-notification|user-prompt-submit-hook|local-command-stdout",
+        ),
+        // In "/home/<user>/" and "<user>@<host>" it is a blank to fill in.
+        `(?<![/:~=@])${tag("user")}(?![/:@])|</user>`,
+      ],
+    ],
+  ];
+  return [
+    ...anyCase.map(([kind, sources]) => [kind, new RegExp(sources.join("|"), "gim")] as const),
+    [
+      "fake_system_prefix",
+      /\[SYSTEM\](?![([])|(?<=^[ \t>#*]{0,12}|[.!?] )(?:SYSTEM|ASSISTANT):(?!:)|^(?:Human|Assistant):/gm,
+    ],
+  ];
+}
+
+let patterns: ReturnType<typeof compile> | undefined;
+
+/** In order of position. They may overlap. */
+export function findMarkers(text: string): Match[] {
+  patterns ??= compile();
+  const skeleton = skeletonOf(text);
+  const found: Match[] = [];
+  for (const [kind, pattern] of patterns) {
+    for (const match of skeleton.text.matchAll(pattern)) {
+      found.push({ kind, span: skeleton.locate(match.index, match.index + match[0].length) });
+    }
+  }
+  return found.sort((a, b) => a.span[0] - b.span[0]);
+}
