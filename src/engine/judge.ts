@@ -15,5 +15,5 @@ export interface JudgeOptions {
 /** The pipeline: a call's effects, the rules' findings on them, and the strictest of those. It never throws. */
 export function judge(call: ToolCall, { workspace, level = "default", trustedHosts = [] }: JudgeOptions): Judgement {
   const effects = analyse(call, workspace);
-  return { effects, decision: combine(applyRules(effects, { workspace, level, trustedHosts })) };
+  return { effects, labels: [], decision: combine(applyRules(effects, { workspace, level, trustedHosts })) };
 }

@@ -1,4 +1,5 @@
 import type { Effect } from "./effect.ts";
+import type { Label } from "./tool-call.ts";
 
 export type Verdict = "allow" | "ask" | "deny";
 export type Risk = "low" | "medium" | "high" | "critical";
@@ -28,10 +29,16 @@ export interface Decision {
   readonly risk: Risk;
   /** Strictest first. */
   readonly findings: readonly Finding[];
+  /** The arguments to run the call with, when a rule redacted some. */
+  readonly args?: Readonly<Record<string, unknown>>;
+  /** What the answer would have been, when monitor mode or the `observe` error policy softened it. */
+  readonly wouldBe?: Exclude<Verdict, "allow">;
 }
 
 /** A decision with the working behind it. */
 export interface Judgement {
   readonly decision: Decision;
   readonly effects: readonly Effect[];
+  /** The call's labels, which join the session once it has run. */
+  readonly labels: readonly Label[];
 }

@@ -21,6 +21,10 @@ export type Operation =
   /** The adapter could not read the tool's arguments. */
   | { readonly kind: "unreadable"; readonly cause: string };
 
+/** What a tool brings into a session (`untrusted`, `confidential`), or that it reaches outside (`external`). */
+export type Label = "untrusted" | "confidential" | "external";
+export type ToolClass = "read" | "write" | "destructive";
+
 /** One call that an agent wants to make. */
 export interface ToolCall {
   /** The tool's name, as the harness or application spells it. */
@@ -29,4 +33,14 @@ export interface ToolCall {
   /** Empty for a tool whose workings the adapter does not know. */
   readonly operations: readonly Operation[];
   readonly cwd: string;
+  /** Who makes the call. Rules take it to be `agent` when absent. */
+  readonly actor?: string;
+  /** The MCP server or service that the tool belongs to. */
+  readonly server?: string;
+  readonly context?: Readonly<Record<string, unknown>>;
+  /** What the user declared that the task is for. */
+  readonly intent?: string;
+  /** Another agent handed this work on, as to a subagent. */
+  readonly delegated?: boolean;
+  readonly class?: ToolClass;
 }

@@ -1,0 +1,35 @@
+// From a file on disk to its text. The formats themselves are elsewhere.
+import { displayText } from "../common/display.ts";
+import type { KeyPath, Problem } from "./file.ts";
+
+const fs = process.getBuiltinModule("node:fs");
+
+const LARGEST_FILE = 1_048_576;
+
+/** A file's data, or the syntax error that kept it from being read. */
+export type Parsed =
+  | { readonly data: unknown; lineOf(at: KeyPath): number | undefined }
+  | { readonly error: string; readonly line?: number };
+
+/** Undefined when there is no such file. */
+export function readSource(path: string): { readonly text: string } | { readonly error: string } | undefined {
+  try {
+    const stats = fs.statSync(path, { throwIfNoEntry: false });
+    if (stats === undefined)
+      return fs.lstatSync(path, { throwIfNoEntry: false }) && { error: "It is a link to a file that is missing." };
+    if (!stats.isFile()) return { error: "It is not a regular file." };
+    if (stats.size > LARGEST_FILE) return { error: "It is larger than 1 MiB." };
+    const text = fs.readFileSync(path, "utf8");
+    return /[\0\ufffd]/.test(text)
+      ? { error: "It is not UTF-8 text. Save it as UTF-8." }
+      : { text: text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n") };
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    return code === "ENOTDIR" ? undefined : { error: `It cannot be read (${code}).` };
+  }
+}
+
+/** "file:line: message", safe to print. */
+export function describeProblem({ source, line, message }: Problem): string {
+  return displayText(`${source}${line === undefined ? "" : `:${line}`}: ${message}`, 800);
+}
