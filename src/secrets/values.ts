@@ -38,7 +38,7 @@ export interface SecretValue {
 }
 
 export const SHORTEST_SECRET = 8;
-const REDACTED = "[redacted]";
+export const REDACTED = "[redacted]";
 
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:[^-]|-(?!----)){0,20000}(?:-----END [A-Z ]{0,50}-----)?/g;
 const WEB_TOKEN = /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}/g;
@@ -103,4 +103,15 @@ const MAY_HOLD_SECRET = /[\w-]{16}|xox|xapp|key|token|secret|pass|pwd|auth|cred|
 /** Text that is safe to log or show. A short password is hidden too: here, hiding too much costs nothing. */
 export function redact(text: string): string {
   return MAY_HOLD_SECRET.test(text) ? replaceSecrets(text, findSecrets(text, 1), () => REDACTED) : text;
+}
+
+/** Enough for a secret that lies across a cut to be recognised. */
+const LOOKAHEAD = 2_048;
+
+/** The first `length` characters, redacted. The cost does not depend on how much text follows. */
+export function redactStart(text: string, length: number): string {
+  const [start, seen] = [text.slice(0, length), text.slice(0, length + LOOKAHEAD)];
+  if (!MAY_HOLD_SECRET.test(seen)) return start;
+  const secrets = findSecrets(seen, 1).filter(({ index }) => index < length);
+  return replaceSecrets(start, secrets, () => REDACTED);
 }

@@ -1,0 +1,13 @@
+import { sha256 as portableSha256 } from "@noble/hashes/sha2.js";
+
+/** Up to about here, hashing in JavaScript takes a fresh process less time than loading node:crypto does. */
+const PORTABLE_BYTES = 4_096;
+
+let hashed = 0;
+
+/** In lower-case hex. Text is hashed as UTF-8. */
+export function sha256(data: string | Uint8Array): string {
+  hashed += data.length;
+  if (hashed > PORTABLE_BYTES) return process.getBuiltinModule("node:crypto").hash("sha256", data);
+  return Buffer.from(portableSha256(typeof data === "string" ? Buffer.from(data) : data)).toString("hex");
+}
