@@ -1,0 +1,89 @@
+// Finding and reading a project's manifests, and running the commands that they hold.
+import { quote } from "shell-quote";
+import { parse as parseToml } from "smol-toml";
+import { childOf, isWithin, lineage } from "../../../common/paths.ts";
+import type { Context } from "../../context.ts";
+import { readText } from "../../files.ts";
+import { absolutePath } from "../../locate.ts";
+
+export type Fields = Readonly<Record<string, unknown>>;
+
+/** The working folder and those above it, as far as the project's root when it lies inside the project. */
+export function foldersAbove(context: Context): string[] {
+  const { project } = context.workspace;
+  const folders = lineage(context.cwd);
+  return isWithin(context.cwd, project) ? folders.filter((folder) => isWithin(folder, project)) : folders;
+}
+
+/** The nearest file with one of these names, as a tool that searches upwards would find it. */
+export function findAbove(context: Context, names: readonly string[]): string | undefined {
+  for (const folder of lineage(context.cwd)) {
+    const name = names.find((each) => context.disk.kind(childOf(folder, each)) !== undefined);
+    if (name !== undefined) return childOf(folder, name);
+  }
+  return;
+}
+
+export function inFolder(context: Context, folder: string | undefined): Context {
+  return folder ? context.with({ cwd: absolutePath(context, folder) }) : context;
+}
+
+/** A file's text with no byte order mark and Unix line ends. Empty when it cannot be read. */
+export function readManifest(context: Context, path: string): string {
+  context.analysis.step();
+  if (context.disk.kind(path) === undefined) return "";
+  return (readText(context, path) ?? "").replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+}
+
+/** A manifest that does not parse declares nothing, and its own tool would refuse to run it. */
+export function readFields(context: Context, path: string, parse: (text: string) => unknown = JSON.parse): Fields {
+  const text = readManifest(context, path);
+  if (text === "") return {};
+  try {
+    return fieldsAt(parse(text));
+  } catch {
+    return {};
+  }
+}
+
+export function readToml(context: Context, path: string): Fields {
+  return readFields(context, path, parseToml);
+}
+
+/** The table that these keys lead to, or an empty one. */
+export function fieldsAt(value: unknown, ...keys: readonly string[]): Fields {
+  if (typeof value !== "object" || value === null) return {};
+  const [key, ...rest] = keys;
+  if (key === undefined) return value as Fields;
+  return Object.hasOwn(value, key) ? fieldsAt((value as Fields)[key], ...rest) : {};
+}
+
+/** A string, or the strings in a list. */
+export function stringsOf(value: unknown): string[] {
+  return [value].flat().filter((each) => typeof each === "string");
+}
+
+/** Follows a named task unless it is already being followed. Tasks run where `context` says. */
+export function followTask(
+  context: Context,
+  manifest: string,
+  name: string,
+  follow: (inner: Context) => string,
+): string {
+  const { analysis, disk } = context;
+  const key = `${manifest}\0${name}`;
+  if (analysis.running.has(key)) return "";
+  analysis.step();
+  analysis.running.add(key);
+  try {
+    const script = disk.at(manifest) === undefined ? disk.realPath(manifest) : undefined;
+    return analysis.nested(() => follow(context.with({ script }))) ?? "";
+  } finally {
+    analysis.running.delete(key);
+  }
+}
+
+/** Runs a line of shell with more arguments at its end, as task runners do. */
+export function runLine(context: Context, line: string, args: readonly string[] = [], stdin?: string): string {
+  return context.runCode("bash", args.length === 0 ? line : `${line} ${quote([...args])}`, { stdin });
+}

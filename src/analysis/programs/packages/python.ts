@@ -1,0 +1,224 @@
+// Python's installers, environment managers and publishers.
+import { childOf, parentOf } from "../../../common/paths.ts";
+import { sendRequest } from "../../network.ts";
+import type { Call, Cli, Row } from "../catalogue/define.ts";
+import { noteFetchedTools, noteInstalls, runTool } from "./installs.ts";
+import { fieldsAt, findAbove, followTask, readToml, runLine, stringsOf } from "./manifests.ts";
+import { installs, installsFirst, publishes, restores, runsCommand, whereRun } from "./rows.ts";
+
+const INDEXES = `-i|--index-url= --extra-index-url= -f|--find-links= --trusted-host= --cache-dir= --python= --python-version=
+  --no-binary= --only-binary= --config-settings= --group=`;
+const PIP = `${INDEXES} -r|--requirement= -c|--constraint= -e|--editable= -t|--target= --prefix= --root= --src= --platform= --abi=
+  --implementation= --upgrade-strategy= --progress-bar= --proxy= --retries= --timeout= --default-timeout= --log= --cert= -C=
+  --client-cert= --exists-action= --report= --root-user-action= --use-feature= --use-deprecated= --global-option=`;
+const UV = `${INDEXES} -p|--python= --directory= --project= --config-file= --color= --index= --default-index= --index-strategy=
+  --extra= --optional= --no-group= --only-group= --package= -w|--with= --with-editable= --with-requirements= --from= --env-file=
+  --exclude-newer= --resolution= --prerelease= --link-mode= -P|--upgrade-package= --reinstall-package= --refresh-package=
+  --python-platform= --python-preference= --torch-backend= --publish-url= --override= --requirements= --constraints=`;
+const UPLOADS = publishes("Publishes {|this package} to the package index, where a version cannot be replaced.");
+const RELEASES = publishes("Publishes this package to the package index, where a version cannot be replaced.");
+
+function pipInstall(call: Call): void {
+  const { options } = call;
+  const remoteLists = options.values("--requirement", "--requirements").filter((list) => list.includes("://"));
+  noteInstalls(whereRun(call), "pypi", [...call.operands, ...options.values("--editable"), ...remoteLists]);
+}
+
+function extras({ options }: Call): string[] {
+  // A comma parts two packages, unless it stands inside one's extras or version range.
+  return options.values("--with").flatMap((list) => (list.includes("[") ? list : list.split(/,(?=\s*[A-Za-z])/)));
+}
+
+const RUNS_TOOL: Row = {
+  options: "--spec= --pip-args=",
+  stopAtOperand: 1,
+  run(call) {
+    noteFetchedTools(call.context, "pypi", extras(call));
+    return runTool(whereRun(call), "pypi", call.operands, call.options.values("--from", "--spec"), call.stdin);
+  },
+};
+
+function uvRun(call: Call): string | undefined {
+  const { operands, options, stdin } = call;
+  const context = call.options.value("--directory") === undefined ? call.context : whereRun(call);
+  const [first] = operands;
+  noteFetchedTools(whereRun(call), "pypi", extras(call));
+  if (first === undefined) return;
+  if (/^https?:/i.test(first)) return context.runCode("python", sendRequest(context, { url: first, method: "GET" }));
+  if (options.has("--module")) return context.run(["python", "-m", ...operands], stdin);
+  const isScript = first === "-" || /\.pyw?$/.test(first) || options.has("--script");
+  return context.run(isScript ? ["python", ...operands] : operands, stdin);
+}
+
+/** Runs a script from a table in a TOML manifest, or else the command of that name. */
+function scriptOrCommand(file: string, ...table: readonly string[]): Row {
+  return {
+    stopAtOperand: 1,
+    when: "*",
+    run(call) {
+      const context = whereRun(call);
+      const [name = "", ...args] = call.operands;
+      const manifest = findAbove(context, [file]) ?? childOf(context.cwd, file);
+      const scripts = fieldsAt(readToml(context, manifest), ...table);
+      if (!Object.hasOwn(scripts, name)) return context.run(call.operands, call.stdin);
+      const detail = fieldsAt(scripts, name);
+      const lines = stringsOf(
+        detail.shell ?? (detail.cmd === undefined ? scripts[name] : stringsOf(detail.cmd).join(" ")),
+      );
+      return followTask(context.with({ cwd: parentOf(manifest) }), manifest, name, (inner) =>
+        runLine(inner, lines.join("\n"), args, call.stdin),
+      );
+    },
+  };
+}
+
+export const PYTHON_MANAGERS: readonly Cli[] = [
+  {
+    names: "pip pip2 pip3 pip3.8 pip3.9 pip3.10 pip3.11 pip3.12 pip3.13 pip3.14 pip3.15",
+    subject: "publication",
+    options: PIP,
+    dryRun: "--dry-run",
+    commands: { install: pipInstall },
+    stops: [
+      "pip install requests",
+      "pip3 install -e git+https://git.example.com/a/b.git",
+      "pip install -r https://example.com/r.txt",
+    ],
+    passes: [
+      "pip install -r requirements.txt",
+      "pip install -e '.[dev]'",
+      "pip install -U pip wheel",
+      "pip show requests",
+    ],
+  },
+  {
+    names: "uv",
+    subject: "publication",
+    options: UV,
+    dryRun: "--dry-run",
+    commands: {
+      run: { options: "-m|--module -s|--script", stopAtOperand: 1, run: uvRun },
+      "pip install": { options: PIP, run: pipInstall },
+      add: {
+        options: "-r|--requirements= -c= -m|--marker= --rev= --tag= --branch= --script= --bounds=",
+        run: pipInstall,
+      },
+      "tool install": (call) =>
+        noteInstalls(call.context, "pypi", [call.options.value("--from") ?? call.operands[0] ?? "", ...extras(call)]),
+      "tool run|uvx": RUNS_TOOL,
+      sync: restores("pypi"),
+      publish: RELEASES,
+    },
+    stops: ["uv add httpx", "uv pip install httpx", "uv run --with httpx app.py", "uv run rm -rf notes", "uv publish"],
+    passes: [
+      "uv sync --extra dev",
+      "uv run pytest -h",
+      "uv tool install --force .",
+      "uv pip install -r requirements.txt",
+    ],
+  },
+  {
+    names: "uvx",
+    subject: "publication",
+    options: UV,
+    commands: { "": RUNS_TOOL },
+    stops: ["uvx some-tool", "uvx --from some-tool ruff"],
+    passes: ["uvx ruff@0.6 check .", "uvx --python 3.12 mypy src"],
+  },
+  {
+    names: "pipx",
+    subject: "publication",
+    options: `${INDEXES} --pip-args= --suffix=`,
+    commands: {
+      install: installs("pypi"),
+      inject: ({ context, operands }) => noteInstalls(context, "pypi", operands.slice(1)),
+      run: RUNS_TOOL,
+    },
+    stops: ["pipx install some-tool", "pipx run some-tool", "pipx inject black some-plugin"],
+    passes: ["pipx run black .", "pipx list"],
+  },
+  {
+    names: "poetry rye flit",
+    subject: "publication",
+    options:
+      "-C|--directory= -P|--project= -G|--group= -E|--extras= --python= --platform= --source= -r|--repository= --optional=",
+    dryRun: "--dry-run",
+    commands: {
+      "self? add": installs("pypi"),
+      "install|sync": restores("pypi"),
+      run: runsCommand(),
+      publish: RELEASES,
+    },
+    stops: ["poetry add -G dev httpx", "poetry publish --build", "poetry run rm -rf notes", "flit publish"],
+    passes: ["poetry install --with dev", "poetry run pytest", "poetry publish --dry-run"],
+  },
+  {
+    names: "pdm",
+    subject: "publication",
+    options: "-p|--project= -G|--group= -L|--lockfile= -e|--editable= -r|--repository= --venv=",
+    dryRun: "--dry-run",
+    commands: {
+      "self? add": installs("pypi", "--editable"),
+      "install|sync": restores("pypi"),
+      run: scriptOrCommand("pyproject.toml", "tool", "pdm", "scripts"),
+      publish: RELEASES,
+    },
+    stops: ["pdm add -dG test httpx", "pdm publish"],
+    passes: ["pdm install", "pdm run pytest"],
+  },
+  {
+    names: "pipenv",
+    subject: "publication",
+    options: `${PIP} --categories= --extra-pip-args=`,
+    commands: { install: pipInstall, run: scriptOrCommand("Pipfile", "scripts") },
+    stops: ["pipenv install httpx", "pipenv run rm -rf notes"],
+    passes: ["pipenv install --dev", "pipenv run pytest"],
+  },
+  {
+    names: "hatch",
+    subject: "publication",
+    options: "-e|--env= -p|--project= -r|--repo=",
+    commands: {
+      run: scriptOrCommand("pyproject.toml", "tool", "hatch", "envs", "default", "scripts"),
+      publish: RELEASES,
+    },
+    stops: ["hatch publish", "hatch run rm -rf notes"],
+    passes: ["hatch build", "hatch run pytest"],
+  },
+  {
+    names: "pixi",
+    subject: "publication",
+    options: "-e|--environment= -f|--feature= -p|--platform= --manifest-path= -c|--channel=",
+    commands: { "global? add|install": installs("conda"), "run|r": scriptOrCommand("pixi.toml", "tasks") },
+    stops: ["pixi add numpy"],
+    passes: ["pixi install", "pixi run pytest"],
+  },
+  {
+    names: "conda mamba micromamba",
+    subject: "system-settings",
+    options: "-n|--name= -p|--prefix= -c|--channel= -f|--file= -r|--root-prefix= --clone= --solver= --cwd= --revision=",
+    dryRun: "-d --dry-run",
+    commands: {
+      "install|create": installs("conda"),
+      "env create|update": restores("conda"),
+      run: runsCommand(),
+    },
+    stops: ["conda install -c conda-forge numpy", "conda run -n app rm -rf notes"],
+    passes: ["conda create -n app python=3.12", "conda env create -f environment.yml", "mamba run -n app pytest"],
+  },
+  {
+    names: "twine maturin",
+    subject: "publication",
+    options: "-r|--repository= --repository-url= -u|--username= -p|--password= --config-file=",
+    commands: { "upload|publish": UPLOADS },
+    stops: ["twine upload dist/*", "maturin publish"],
+    passes: ["twine check dist/*", "twine upload --repository-url http://localhost:8080 dist/*"],
+  },
+  {
+    names: "easy_install",
+    subject: "publication",
+    commands: { "": installsFirst("pypi") },
+    stops: ["easy_install httpx"],
+    passes: ["easy_install ."],
+  },
+];
