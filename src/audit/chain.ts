@@ -46,7 +46,6 @@ export class Chain {
     this.close();
     this.file = openLive(this.path);
     const stats = fs.fstatSync(this.file);
-    if (!stats.isFile()) throw new Error("it is not a regular file");
     if (stats.mode & 0o007 && stats.uid === process.getuid?.()) fs.fchmodSync(this.file, PRIVATE_FILE);
     this.size = stats.size;
     this.waiting = "";
@@ -90,9 +89,13 @@ export class Chain {
     this.add(this.ownRow(action, outcome, details));
   }
 
+  get hasWaitingRows(): boolean {
+    return this.waiting !== "";
+  }
+
   /** Writes the waiting rows, all or none. After a failure, `open` again. */
   commit(durable: boolean): void {
-    if (this.file === undefined || this.waiting === "") return;
+    if (this.file === undefined) return;
     const bytes = Buffer.from(this.waiting);
     this.waiting = "";
     try {
@@ -106,7 +109,7 @@ export class Chain {
   }
 
   /** The new file is whole before the old one moves, so a log with rotated files and no live one has lost a file. */
-  rotate(): string {
+  rotate(): void {
     this.commit(true);
     const archive = archivePath(this.path, this.head.seq);
     if (fs.existsSync(archive)) throw new Error(`${archive} is in the way`);
@@ -121,7 +124,6 @@ export class Chain {
       throw error;
     }
     this.open();
-    return archive;
   }
 
   close(): void {

@@ -5,3 +5,4 @@ export { AuditLog } from "./log.ts";
 export { readRows, readRowsNewestFirst } from "./log-files.ts";
 export { type AnchorOptions, AuditError, type AuditOptions } from "./options.ts";
 export type { AuditRow, Receipt } from "./row.ts";
+export { type Verification, type VerifyOptions, verifyLog } from "./verify.ts";

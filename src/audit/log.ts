@@ -10,6 +10,7 @@ import { isUpkeepDue, keepUp, type Upkeep, type UpkeepOptions } from "./retentio
 import { type AuditDetails, type AuditRow, OWN_ACTION, type Receipt, type RowBody } from "./row.ts";
 import { scrubDetails, scrubText } from "./scrub.ts";
 import { signCheckpoint } from "./signing.ts";
+import { type Verification, type VerifyOptions, verifyLog } from "./verify.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 
@@ -33,27 +34,24 @@ export class AuditLog {
 
   /** When the row cannot be written, a fail-closed log throws `AuditError`. Any other warns and returns undefined. */
   append(entry: AuditEntry): AuditRow | undefined {
-    let written: { row: AuditRow; before: Receipt; after: Receipt };
+    let written: { row: AuditRow; toAnchor: Receipt | undefined };
     try {
       const body = this.bodyOf(entry);
       written = this.withChain((chain, before) => {
         const tidied = isUpkeepDue(chain, this.options) && this.keepUpOrWarn(chain);
         const row = chain.add(body);
-        const { everyRows = CHECKPOINT_ROWS, everyMinutes = CADENCE_MINUTES } = this.options.checkpoints ?? {};
-        if (
-          this.options.signingKey &&
-          (tidied || before.seq === 0 || isDue({ everyRows, everyMinutes }, before, row))
-        ) {
-          this.signOrWarn(chain);
-        }
-        return { row, before, after: chain.head };
+        if (tidied || this.isCheckpointDue(before, row)) this.signOrWarn(chain);
+        if (!this.isAnchorDue(before, chain.head)) return { row, toAnchor: undefined };
+        // After a power cut, an anchor for a row that never reached the disk would look like a cut log.
+        chain.commit(true);
+        return { row, toAnchor: chain.head };
       });
     } catch (error) {
       if (this.options.failClosed) throw this.cannotWrite(error);
       this.warn(this.cannotWrite(error).message);
       return undefined;
     }
-    if (this.isAnchorDue(written.before, written.after)) this.anchor(written.after);
+    if (written.toAnchor) this.anchor(written.toAnchor);
     return written.row;
   }
 
@@ -67,6 +65,15 @@ export class AuditLog {
     return (
       this.settle((chain) => keepUp(chain, this.options, options), options.dryRun) ?? { rotated: false, pruned: [] }
     );
+  }
+
+  /** Checks the chain, and that it agrees with the anchors that this log has written to a path. */
+  verify(options: VerifyOptions = {}): Verification {
+    const anchors = this.options.anchor?.path;
+    return verifyLog(this.path, {
+      ...options,
+      anchors: options.anchors ?? (anchors && fs.existsSync(anchors) ? anchors : undefined),
+    });
   }
 
   /** Whether the last receipt failed to ship. Each new row tries again. */
@@ -84,6 +91,7 @@ export class AuditLog {
       const { result, head } = this.withChain((chain) => {
         const result = action(chain);
         if (!dryRun && chain.head.seq > 0 && chain.head.action !== OWN_ACTION.checkpoint) this.sign(chain);
+        chain.commit(true);
         return { result, head: chain.head };
       });
       if (!dryRun && head.seq > 0) this.anchor(head);
@@ -96,11 +104,12 @@ export class AuditLog {
   private withChain<T>(action: (chain: Chain, head: Receipt) => T): T {
     // Two names for one file must come to one lock.
     const path = followLinks(this.path);
+    if (fs.statSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error("it is not a regular file");
     const chain = new Chain(path, (name, outcome, details) => this.ownBody(name, outcome, details));
     return withLock(`${path}.lock`, () => {
       try {
         const result = action(chain, chain.open());
-        chain.commit(this.options.failClosed ?? false);
+        if (chain.hasWaitingRows) chain.commit(this.options.failClosed ?? false);
         return result;
       } finally {
         chain.close();
@@ -160,6 +169,12 @@ export class AuditLog {
       if (this.options.failClosed) throw error;
       this.warn(errorMessage(error));
     }
+  }
+
+  private isCheckpointDue(before: Receipt, after: Receipt): boolean {
+    if (this.options.signingKey === undefined) return false;
+    const { everyRows = CHECKPOINT_ROWS, everyMinutes = CADENCE_MINUTES } = this.options.checkpoints ?? {};
+    return before.seq === 0 || isDue({ everyRows, everyMinutes }, before, after);
   }
 
   private isAnchorDue(before: Receipt, after: Receipt): boolean {

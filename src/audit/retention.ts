@@ -1,7 +1,7 @@
 // When the live file is rotated, and when rotated files go.
 import { DAY_MS } from "../storage/sweep.ts";
 import type { Chain } from "./chain.ts";
-import { edgeRow, listArchives } from "./log-files.ts";
+import { type Archive, edgeRow, listArchives } from "./log-files.ts";
 import type { AuditOptions } from "./options.ts";
 import { OWN_ACTION } from "./row.ts";
 
@@ -44,9 +44,9 @@ function shouldRotate({ path, size }: Chain, options: AuditOptions, forced: bool
   );
 }
 
-function prune(chain: Chain, options: AuditOptions, dryRun: boolean): string[] {
+function prune(chain: Chain, candidates: readonly Archive[], options: AuditOptions, dryRun: boolean): string[] {
   const { retentionDays = RETENTION_DAYS, maxTotalBytes = options.failClosed ? 0 : MAX_TOTAL_BYTES } = options;
-  const archives = listArchives(chain.path).map((archive) => ({ ...archive, stats: fs.statSync(archive.path) }));
+  const archives = candidates.map((archive) => ({ ...archive, stats: fs.statSync(archive.path) }));
   let total = archives.reduce((sum, { stats }) => sum + stats.size, chain.size);
   const pruned: string[] = [];
   for (const { path, lastSeq, stats } of archives) {
@@ -79,5 +79,6 @@ export function keepUp(
 ): Upkeep {
   const rotated = shouldRotate(chain, options, rotate);
   if (rotated && !dryRun) chain.rotate();
-  return { rotated, pruned: prune(chain, options, dryRun) };
+  const wouldBeArchive = rotated && dryRun ? [{ path: chain.path, lastSeq: chain.head.seq }] : [];
+  return { rotated, pruned: prune(chain, [...listArchives(chain.path), ...wouldBeArchive], options, dryRun) };
 }
