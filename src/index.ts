@@ -1,4 +1,5 @@
 export { type CheckOptions, type CommandOptions, checkCommand, checkPath, type PathOptions } from "./engine/check.ts";
+export { type HookJson, toHookJson } from "./harness/claude-code.ts";
 export type { Decision, Finding, Level, Risk, Verdict } from "./model/decision.ts";
 export {
   type CleanOptions,
@@ -15,3 +16,11 @@ export {
   wrapUserInput,
   wrapWebContent,
 } from "./sanitize/index.ts";
+export {
+  type EnforceOptions,
+  enforce,
+  enforceAsync,
+  expectJson,
+  extractJson,
+  type OutputResult,
+} from "./structured-output/index.ts";
