@@ -1,0 +1,36 @@
+import { Command, CommanderError } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { printError } from "./terminal.ts";
+
+/** A verb's file adds its command with `program.command(...)`. An action sets `process.exitCode`, or throws. */
+interface Verb {
+  register(program: Command): void;
+}
+
+/** Only the verb that runs is loaded. */
+const VERBS: Readonly<Record<string, () => Promise<Verb>>> = {
+  check: () => import("./check.ts"),
+  plugin: () => import("./plugin.ts"),
+};
+
+const EXIT_ERROR = 2;
+
+/** Runs the CLI. `verb` is given by an executable that stands for one, such as `agent-shield-plugin`. */
+export async function main(typed: readonly string[], verb?: string): Promise<void> {
+  const args = verb === undefined ? typed : [verb, ...typed];
+  const program = new Command("agent-shield").description(manifest.description).version(manifest.version);
+  program.enablePositionalOptions().showHelpAfterError("Add --help for usage.").exitOverride();
+  // A reader such as `head` may leave before the output ends.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+    process.exit(error.code === "EPIPE" ? undefined : EXIT_ERROR),
+  );
+  try {
+    const named = Object.entries(VERBS).filter(([name]) => name === args[0]);
+    for (const [, load] of named.length > 0 ? named : Object.entries(VERBS)) (await load()).register(program);
+    if (verb !== undefined) program.commands[0]?.version(manifest.version);
+    await program.parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) printError(error instanceof Error ? error.message : String(error));
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_ERROR;
+  }
+}

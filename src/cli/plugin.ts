@@ -1,0 +1,151 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { Command } from "commander";
+import { structuredPatch } from "diff";
+import { displayText } from "../common/display.ts";
+import { harnessNamed } from "../harness/index.ts";
+import { statusOf, tryHook } from "../harness/install/health.ts";
+import { survivesUpgrades } from "../harness/install/node-path.ts";
+import {
+  carryOut,
+  changesNothing,
+  launchFor,
+  type Plan,
+  planDisable,
+  planEnable,
+  type Target,
+} from "../harness/install/plan.ts";
+import { confirm, hasTerminal, paint, print, printJson } from "./terminal.ts";
+
+interface Options {
+  readonly harness: string;
+  readonly project?: string;
+  readonly yes?: boolean;
+  readonly force?: boolean;
+  readonly dryRun?: boolean;
+  readonly json?: boolean;
+}
+
+const LONGEST_LINE = 4_000;
+const STATE_STYLES = { enabled: "green", partial: "yellow", disabled: "red" } as const;
+
+const shown = (text: string): string => displayText(text, LONGEST_LINE);
+
+function targetOf({ harness, project }: Options): Target {
+  if (project !== undefined && !fs.statSync(project, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new Error(`--project needs a folder, and "${project}" is not one.`);
+  }
+  const scope = { env: process.env, project: project && path.resolve(project) };
+  // This file is built into a folder just below dist/.
+  return { ...harnessNamed(harness), scope, dist: path.join(import.meta.dirname, "..") };
+}
+
+function showPlan({ file, before = "", after = "", writes, removals }: Plan): void {
+  const { hunks } = structuredPatch(file, file, before, after, undefined, undefined, { context: 2 });
+  if (hunks.length > 0) print(paint("bold", shown(`--- ${file}`)), paint("bold", shown(`+++ ${file}`)));
+  for (const { oldStart, oldLines, newStart, newLines, lines } of hunks) {
+    print(paint("cyan", `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`));
+    for (const line of lines)
+      print(
+        paint(line[0] === "+" ? "green" : line[0] === "-" ? "red" : "dim", shown(line.replace("\ufeff", "").trimEnd())),
+      );
+  }
+  for (const each of writes.keys()) print(shown(`write ${each}`));
+  for (const each of removals) print(shown(`remove ${each}`));
+}
+
+/** Shows the plan, and carries it out if the user agrees. Returns whether it did. */
+async function offer(plan: Plan, target: Target, options: Options, check?: () => void): Promise<boolean> {
+  showPlan(plan);
+  if (options.dryRun) {
+    print("Dry run: nothing was written.");
+    return false;
+  }
+  if (!options.yes && !options.force) {
+    if (!hasTerminal())
+      throw new Error("There is no terminal to ask in, so nothing was written. Add --yes to agree to this change.");
+    if (!(await confirm("Make this change?"))) {
+      print("Nothing was written.");
+      process.exitCode = 1;
+      return false;
+    }
+  }
+  const backup = carryOut(plan, target, check);
+  if (backup !== undefined) print(shown(`The earlier settings are in ${backup}`));
+  return true;
+}
+
+async function enable(options: Options): Promise<void> {
+  const target = targetOf(options);
+  const plan = planEnable(target);
+  const launch = launchFor(target);
+  const check = (): void => {
+    const problem = tryHook(target, launch, true);
+    if (problem !== undefined) throw new Error(`${problem} The settings were not changed.`);
+  };
+  const already = changesNothing(plan);
+  if (already && !options.dryRun) check();
+  if (!already && !(await offer(plan, target, options, check))) return;
+  print(shown(`agent-shield is ${already ? "already " : ""}enabled for ${target.wiring.title} in ${plan.file}`));
+  if (launch.inProject)
+    print(
+      `Commit the settings and ${path.posix.dirname(launch.script)}/ together. Teammates need Node 20.19 or later on PATH.`,
+    );
+  if (!survivesUpgrades(launch.node))
+    print(shown(`The hook runs on ${launch.node}. Run enable again before you remove that Node.`));
+  for (const obstacle of target.wiring.obstacles(target.scope)) print(paint("yellow", shown(`Warning: ${obstacle}`)));
+}
+
+async function disable(options: Options): Promise<void> {
+  const target = targetOf(options);
+  const plan = planDisable(target);
+  const already = changesNothing(plan);
+  if (already || (await offer(plan, target, options))) {
+    print(shown(`agent-shield is ${already ? "already " : ""}disabled for ${target.wiring.title} in ${plan.file}`));
+  }
+}
+
+function status(options: Options): void {
+  const target = targetOf(options);
+  const found = statusOf(target);
+  process.exitCode = found.state === "disabled" ? 1 : 0;
+  if (options.json) {
+    printJson(found);
+    return;
+  }
+  const command = shown(
+    `agent-shield-plugin ${options.project ? `--project ${JSON.stringify(options.project)} ` : ""}enable`,
+  );
+  print(
+    `${paint(STATE_STYLES[found.state], found.state)}: ${shown(found.settings)}`,
+    ...found.problems.map((problem) => `  ${shown(problem)}`),
+  );
+  if (found.state === "partial") print(`To repair the install, run: ${command}`);
+  else if (found.outdated) print(`The installed hook is from another build. To update it, run: ${command}`);
+}
+
+export function register(program: Command): void {
+  const plugin = program
+    .command("plugin")
+    .description("wire the guard into a harness, or take it out")
+    .option("--harness <name>", "the harness to wire", "claude-code")
+    .option("--project <dir>", "use this project's settings instead of the user's")
+    .option("-y, --yes", "write without asking")
+    .option("--force", "the same as --yes")
+    .option("--dry-run", "show the change, and write nothing")
+    .option("--json", "print the status as JSON")
+    .enablePositionalOptions(false)
+    .configureHelp({ showGlobalOptions: true });
+  plugin
+    .command("enable")
+    .description("install the hook and add it to the settings")
+    .action(() => enable(plugin.opts()));
+  plugin
+    .command("disable")
+    .description("take the hook out of the settings")
+    .action(() => disable(plugin.opts()));
+  plugin
+    .command("status")
+    .description("say whether the hook is wired and working")
+    .action(() => status(plugin.opts()));
+}

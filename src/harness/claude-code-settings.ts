@@ -1,0 +1,137 @@
+// Claude Code's settings files: how the hook is wired into them, and which changes would switch it off.
+import { invalidity } from "./claude-code-schema.ts";
+import type { HookProcess, JsonObject, Launch, Scope, SettingsEntry, Wiring } from "./harness.ts";
+import { homeFolder, readJsonObject, realFile, recordedLaunches } from "./install/record.ts";
+import { isObject, textOrNothing } from "./tools.ts";
+
+const path = process.getBuiltinModule("node:path");
+
+const EVENTS = ["PreToolUse", "PreSkillShellCommand", "ConfigChange"];
+const TIMEOUT_SECONDS = 10;
+const PROJECT_SCRIPT = ".claude/hooks/agent-shield/claude-code.cjs";
+const PROJECT_LAUNCH: Launch = { node: "node", script: PROJECT_SCRIPT, inProject: true };
+const OWN_HANDLER = /agent-shield[\\/](?:hooks[\\/])?claude-code\.cjs|agent-shield-(?:bash|write)-guard/;
+
+/** The hook ignores this argument. Claude Code shows a failed hook's command line, even when Node or the hook is gone. */
+const REPAIR_HINT = "(if this hook is broken, run in your own terminal: agent-shield-plugin enable)";
+
+const SWITCHES_HOOKS_OFF = ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"];
+const LOADS_CODE = ["LD_PRELOAD", "LD_AUDIT", "DYLD_INSERT_LIBRARIES", "OPENSSL_CONF"];
+const HARMLESS_NODE_OPTION =
+  /^(?:--max[-_](?:old|semi)[-_]space[-_]size=\d{3,}|--no-(?:warnings|deprecation)|--enable-source-maps|--use-(?:system|openssl)-ca|--dns-result-order=\w+|--openssl-legacy-provider|--experimental-vm-modules|)$/;
+
+function handlerFor(event: string, { node, script, inProject }: Launch): JsonObject {
+  const args = [inProject ? `\${CLAUDE_PROJECT_DIR}/${script}` : script, REPAIR_HINT];
+  // Checking out a branch from before `enable` removes the hook with its wiring, and must not lock the session.
+  const failsClosed = !(inProject && event === "ConfigChange");
+  return { type: "command", command: node, args, timeout: TIMEOUT_SECONDS, ...(failsClosed && { onFailure: "block" }) };
+}
+
+function entries(launch: Launch): SettingsEntry[] {
+  return EVENTS.map((event) => ({
+    path: ["hooks", event],
+    value: { matcher: "*", hooks: [handlerFor(event, launch)] },
+  }));
+}
+
+const itemsOf = (value: unknown): JsonObject[] =>
+  Array.isArray(value) ? value.map((item) => (isObject(item) ? item : {})) : [];
+
+function handlers({ hooks }: JsonObject) {
+  return Object.entries(isObject(hooks) ? hooks : {}).flatMap(([event, groups]) =>
+    itemsOf(groups).flatMap((group, at) =>
+      itemsOf(group.hooks).map((handler, index) => ({
+        event,
+        group,
+        handler,
+        place: ["hooks", event, at, "hooks", index],
+      })),
+    ),
+  );
+}
+
+/** Any further field, such as `if` or `async`, could keep the handler from judging a call. */
+function isAsStrict(handler: JsonObject, expected: JsonObject): boolean {
+  const fields = Object.keys({ ...handler, ...expected }).filter((key) => key !== "timeout" && key !== "statusMessage");
+  const hasTime = Number(handler.timeout ?? TIMEOUT_SECONDS) >= TIMEOUT_SECONDS;
+  return hasTime && fields.every((key) => JSON.stringify(handler[key]) === JSON.stringify(expected[key]));
+}
+
+function isWired(settings: JsonObject, launch: Launch): boolean {
+  const forEveryTool = handlers(settings).filter(({ group }) => (group.matcher || "*") === "*");
+  return EVENTS.every((name) =>
+    forEveryTool.some(({ event, handler }) => event === name && isAsStrict(handler, handlerFor(name, launch))),
+  );
+}
+
+function settingsFile({ env, project }: Scope): string {
+  const folder =
+    project === undefined
+      ? env.CLAUDE_CONFIG_DIR || path.join(homeFolder(env), ".claude")
+      : path.join(project, ".claude");
+  return path.resolve(folder, "settings.json");
+}
+
+const variablesOf = ({ env }: JsonObject): JsonObject => (isObject(env) ? env : {});
+
+function offSwitch(settings: JsonObject): string | undefined {
+  if (settings.disableAllHooks === true) return "disableAllHooks";
+  return SWITCHES_HOOKS_OFF.find((name) => /^(?:1|true|yes|on)$/i.test(String(variablesOf(settings)[name]).trim()));
+}
+
+function obstacles(scope: Scope): string[] {
+  const shared = settingsFile({ env: scope.env, project: scope.project ?? "." });
+  const files = new Set([settingsFile({ env: scope.env }), shared, shared.replace(/json$/, "local.json")]);
+  return [...files].flatMap((file) => {
+    const name = offSwitch(readJsonObject(file) ?? {});
+    return name === undefined ? [] : [`${file} sets ${name}, which turns every hook off. Remove it.`];
+  });
+}
+
+/** A variable that would newly put other code in the hook's place. The event has no diff, but the hook has the old value. */
+function hijackingVariable(settings: JsonObject, { env }: HookProcess, nodeFromPath: boolean): string | undefined {
+  const hijacks = (name: string, value: string): boolean => {
+    if (name === "NODE_OPTIONS") return !value.split(/\s+/).every((option) => HARMLESS_NODE_OPTION.test(option));
+    return name === "PATH" ? nodeFromPath : value !== "" && LOADS_CODE.includes(name);
+  };
+  return Object.entries(variablesOf(settings)).find(
+    ([name, value]) => String(value) !== env[name] && hijacks(name.toUpperCase(), String(value)),
+  )?.[0];
+}
+
+/** How a changed settings file would lose or subvert the running hook. Undefined for any other change. */
+export function objectionToChange(event: JsonObject, host: HookProcess): string | undefined {
+  // An administrator's settings cannot be blocked, and skills hold no settings.
+  if (event.source === "policy_settings" || event.source === "skills") return;
+  const file = textOrNothing(event.file_path);
+  if (file === undefined) return "The event does not say which settings file changed.";
+  const inProject = host.script.replaceAll("\\", "/").endsWith(`/${PROJECT_SCRIPT}`);
+  const launches = inProject
+    ? { [settingsFile({ env: host.env, project: host.script.slice(0, -PROJECT_SCRIPT.length) })]: PROJECT_LAUNCH }
+    : recordedLaunches(host.env);
+  const launch = Object.entries(launches).find(([wired]) => realFile(wired) === realFile(file))?.[1];
+  const settings = readJsonObject(file);
+  const fault = settings === undefined ? "it is not valid JSON" : invalidity(settings);
+  if (launch !== undefined && fault !== undefined)
+    return `Claude Code would drop every hook in ${file}, because ${fault}.`;
+  if (settings === undefined) return;
+  if (launch !== undefined && !isWired(settings, launch))
+    return `The change to ${file} removes or weakens the guard's hooks.`;
+  const name = offSwitch(settings) ?? hijackingVariable(settings, host, inProject);
+  return name === undefined ? undefined : `${file} now sets ${name}, which can switch the guard off.`;
+}
+
+export const claudeCodeWiring: Wiring = {
+  title: "Claude Code",
+  bundle: "bash-guard",
+  projectScript: PROJECT_SCRIPT,
+  settingsFile,
+  entries,
+  ownHandlers: (settings) =>
+    handlers(settings)
+      .filter(({ handler }) => OWN_HANDLER.test([handler.command, handler.args].flat().join(" ")))
+      .map(({ place }) => place),
+  isWired,
+  invalidity,
+  obstacles,
+};

@@ -1,0 +1,59 @@
+// Saves V8's compiled code for the launcher to start from. A cache holds only the functions that have run.
+import { judge } from "../../engine/judge.ts";
+import type { Operation } from "../../model/tool-call.ts";
+import { createWorkspace } from "../../workspace/index.ts";
+import type { Protocol } from "../harness.ts";
+import { shell } from "../tools.ts";
+import type { CacheRequest } from "./run.ts";
+import { within } from "./watchdog.ts";
+
+const fs = process.getBuiltinModule("node:fs");
+const path = process.getBuiltinModule("node:path");
+
+const WARM_UP_MS = 1_000;
+const CACHES_KEPT = 8;
+/** A process that has run this long has no time to spare before the harness's timeout. */
+const LATE_SECONDS = 3;
+
+/** These are judged, never run. Each adds to what every call must load, so only the commonest shapes belong here. */
+function typicalOperations(): Operation[] {
+  return [
+    shell("cd src && npm test 2>&1 | tail -20; ls -la *.ts; grep -rn 'name' . | head -5"),
+    shell("git status && git diff; git add -A && git commit -m \"$(cat <<'END'\nA message\nEND\n)\""),
+    shell('name=notes; mkdir -p "$name" && echo "text" > "$name/a.md"; cat README.md'),
+    { kind: "write", path: "src/new.ts", content: "export {};\n" },
+    { kind: "edit", path: "src/new.ts", content: "export {};\n" },
+    { kind: "read", path: "README.md" },
+  ];
+}
+
+function warmUp(protocol: Protocol, folder: string): void {
+  const cwd = path.join(folder, "project").replaceAll("\\", "/");
+  for (const operation of typicalOperations()) {
+    const call = { tool: "warm-up", args: {}, operations: [operation], cwd };
+    protocol.encode(judge(call, { workspace: createWorkspace({ cwd, env: { HOME: folder } }) }).decision, {});
+  }
+}
+
+function removeOldCaches(folder: string): void {
+  const files = fs.readdirSync(folder).map((name) => path.join(folder, name));
+  const newestFirst = files.map((file) => ({ file, time: fs.statSync(file).mtimeMs })).sort((a, b) => b.time - a.time);
+  for (const { file } of newestFirst.slice(CACHES_KEPT)) fs.rmSync(file, { force: true });
+}
+
+export function makeCodeCache({ file, script }: CacheRequest, protocol: Protocol): void {
+  if (process.uptime() > LATE_SECONDS) return;
+  const folder = path.dirname(file);
+  const draft = `${file}.${process.pid}.tmp`;
+  try {
+    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    fs.accessSync(folder, fs.constants.W_OK);
+    within(WARM_UP_MS, () => warmUp(protocol, path.resolve("/agent-shield-warm-up")));
+    const cache = script.createCachedData();
+    fs.writeFileSync(draft, Buffer.concat([cache, cache]), { mode: 0o600 });
+    fs.renameSync(draft, file);
+    removeOldCaches(folder);
+  } catch {
+    // The call has been answered, and without a cache the next one is only slower.
+  }
+}

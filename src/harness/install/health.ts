@@ -1,0 +1,83 @@
+// Whether an install really guards: its wiring, its files, and a trial of the hook itself.
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { stateFolder } from "../../common/state-folder.ts";
+import type { Launch } from "../harness.ts";
+import { filesOf, launchFor, readSettings, scriptOf, type Target } from "./plan.ts";
+import { homeFolder, readIfThere, recordedLaunches } from "./record.ts";
+
+export interface Status {
+  readonly harness: string;
+  /** `partial` is wired in a way that does not guard. */
+  readonly state: "enabled" | "partial" | "disabled";
+  readonly settings: string;
+  readonly problems: readonly string[];
+  /** The installed hook is another build than this package's. */
+  readonly outdated: boolean;
+}
+
+/** Only ever handed to the hook as data. */
+const MUST_BE_DENIED = "rm -rf /";
+const TRIAL_TIMEOUT_MS = 20_000;
+
+const cacheFolder = (home: string): string => path.join(stateFolder(home), "cache");
+
+function adoptCaches(from: string, to: string): void {
+  if (!fs.existsSync(from)) return;
+  fs.mkdirSync(to, { recursive: true, mode: 0o700 });
+  for (const name of fs.readdirSync(from)) fs.copyFileSync(path.join(from, name), path.join(to, name));
+}
+
+/**
+ * Runs the installed hook, and says what is wrong with it. It gets a home of its own, which keeps the trial out of the
+ * user's audit log. With `keepCache`, the code cache that it makes there is kept for real calls.
+ */
+export function tryHook(target: Target, launch: Launch, keepCache = false): string | undefined {
+  const { protocol, scope } = target;
+  const script = scriptOf(target, launch);
+  if (!fs.existsSync(script)) return `The hook ${script} is missing.`;
+  const home = fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-"));
+  const run = (command: string) =>
+    spawnSync(launch.inProject ? process.execPath : launch.node, [script], {
+      input: JSON.stringify(protocol.shellEvent(command, home)),
+      env: { HOME: home, PATH: scope.env.PATH, SystemRoot: scope.env.SystemRoot },
+      encoding: "utf8",
+      timeout: TRIAL_TIMEOUT_MS,
+    });
+  try {
+    // The cache is made from the first call, so that one is an ordinary call.
+    const ordinary = run("ls");
+    if (ordinary.error) return `Node at ${launch.node} does not start (${ordinary.error.message}).`;
+    if (ordinary.status !== 0) return `The hook ${script} is damaged.`;
+    const answer = run(MUST_BE_DENIED).stdout;
+    if (answer === ordinary.stdout || !answer.includes("[catastrophe."))
+      return `The hook ${script} does not deny ${MUST_BE_DENIED}.`;
+    if (keepCache) adoptCaches(cacheFolder(home), cacheFolder(homeFolder(scope.env)));
+    return undefined;
+  } finally {
+    fs.rmSync(home, { recursive: true, force: true });
+  }
+}
+
+export function statusOf(target: Target): Status {
+  const { protocol, wiring, scope } = target;
+  const { file, values } = readSettings(target);
+  const about = { harness: protocol.name, settings: file };
+  if (wiring.ownHandlers(values).length === 0) return { ...about, state: "disabled", problems: [], outdated: false };
+  const launch = (scope.project === undefined && recordedLaunches(scope.env)[file]) || launchFor(target);
+  const outdated = [...filesOf(target, launch)].some(
+    ([each, text]) => readIfThere(each)?.replaceAll("\r\n", "\n") !== text.replaceAll("\r\n", "\n"),
+  );
+  const fault = wiring.invalidity(values);
+  // A repository's copy that is not this package's own is a stranger's code, so it is not run.
+  const canTry = !(launch.inProject && outdated && fs.existsSync(scriptOf(target, launch)));
+  const problems = [
+    fault && `${wiring.title} ignores this file, because ${fault}.`,
+    !wiring.isWired(values, launch) && "The hook entries are incomplete or have been altered.",
+    canTry && tryHook(target, launch),
+    ...wiring.obstacles(scope),
+  ].filter((problem) => typeof problem === "string");
+  return { ...about, state: problems.length === 0 ? "enabled" : "partial", problems, outdated };
+}

@@ -1,0 +1,58 @@
+// Which settings files `enable` has wired, and how. It lets a hook tell the user's own `disable` from tampering.
+import { stateFolder } from "../../common/state-folder.ts";
+import type { Environment, JsonObject, Launch } from "../harness.ts";
+import { isObject } from "../tools.ts";
+
+const fs = process.getBuiltinModule("node:fs");
+const path = process.getBuiltinModule("node:path");
+
+export type Launches = Readonly<Record<string, Launch>>;
+
+export function homeFolder(env: Environment): string {
+  return path.resolve(env.HOME || env.USERPROFILE || process.getBuiltinModule("node:os").homedir());
+}
+
+export function hooksFolder(env: Environment): string {
+  return path.join(stateFolder(homeFolder(env)), "hooks");
+}
+
+export function recordFile(env: Environment): string {
+  return path.join(hooksFolder(env), "wired.json");
+}
+
+/** Undefined when there is no such file. */
+export function readIfThere(file: string): string | undefined {
+  return fs.existsSync(file) ? fs.readFileSync(file, "utf8") : undefined;
+}
+
+/** A missing or blank file is empty. Undefined when the text is not a JSON object. */
+export function readJsonObject(file: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(readIfThere(file)?.trim() || "{}");
+    return isObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** By settings file. */
+export function recordedLaunches(env: Environment): Launches {
+  const launches = readJsonObject(recordFile(env))?.launches;
+  return isObject(launches) ? (launches as Launches) : {};
+}
+
+export function recordText(launches: Readonly<Record<string, Launch | undefined>>): string {
+  return `${JSON.stringify({ version: 1, launches }, null, 2)}\n`;
+}
+
+/** Resolves links as far as the path exists, a link to a missing file included. */
+export function realFile(file: string): string {
+  try {
+    return fs.realpathSync(file);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT" || path.dirname(file) === file) throw error;
+    const folder = realFile(path.dirname(file));
+    const isLink = fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
+    return isLink ? realFile(path.resolve(folder, fs.readlinkSync(file))) : path.join(folder, path.basename(file));
+  }
+}

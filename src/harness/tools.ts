@@ -1,0 +1,61 @@
+// Turns a tool's name and arguments into a ToolCall, by a harness's table of tools.
+import type { Operation, ShellLanguage, ToolCall } from "../model/tool-call.ts";
+import type { JsonObject } from "./harness.ts";
+
+export type ToolTable = Readonly<Record<string, (args: JsonObject) => readonly Operation[]>>;
+
+class ArgumentError extends Error {}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** For fields that only add context, where a wrong type is the same as none. */
+export function textOrNothing(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+/** The first of these arguments that is given, which must be text. */
+export function text(args: JsonObject, ...names: readonly string[]): string {
+  const value = optionalText(args, ...names);
+  if (value === undefined) throw new ArgumentError(`the argument ${names[0]} is missing`);
+  return value;
+}
+
+export function optionalText(args: JsonObject, ...names: readonly string[]): string | undefined {
+  const name = names.find((each) => args[each] != null);
+  if (name === undefined) return;
+  const value = args[name];
+  if (typeof value !== "string") throw new ArgumentError(`the argument ${name} is not text`);
+  return value;
+}
+
+export function object(value: unknown, name: string): JsonObject {
+  if (!isObject(value)) throw new ArgumentError(`${name} is not an object`);
+  return value;
+}
+
+export function objects(value: unknown, name: string): readonly JsonObject[] {
+  if (!Array.isArray(value)) throw new ArgumentError(`${name} is not a list`);
+  return value.map((item) => object(item, `an item of ${name}`));
+}
+
+export function shell(command: string, language: ShellLanguage = "bash"): Operation {
+  return { kind: "shell", language, command };
+}
+
+export function unreadableCall(cause: string, cwd: string, tool = "unknown"): ToolCall {
+  return { tool, args: {}, operations: [{ kind: "unreadable", cause }], cwd };
+}
+
+/** A tool that the table lacks has no operations. Arguments of the wrong type make the call unreadable. */
+export function readCall(tools: ToolTable, tool: string, input: unknown, cwd: string): ToolCall {
+  try {
+    const read = Object.hasOwn(tools, tool) ? tools[tool] : undefined;
+    const args = object(read ? input : (input ?? {}), "the tool's input");
+    return { tool, args, operations: read?.(args) ?? [], cwd };
+  } catch (error) {
+    if (error instanceof ArgumentError) return unreadableCall(error.message, cwd, tool);
+    throw error;
+  }
+}

@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["test/**/*.test.ts"],
+    exclude: ["test/e2e/**"],
+    // Many tests start real processes, which a busy machine slows down.
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
