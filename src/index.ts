@@ -1,3 +1,15 @@
+export {
+  type AuditEntry,
+  AuditError,
+  AuditLog,
+  type AuditOptions,
+  type AuditRow,
+  type Receipt,
+  readRows,
+  readRowsNewestFirst,
+  type Verification,
+  verifyLog,
+} from "./audit/index.ts";
 export { type CheckOptions, type CommandOptions, checkCommand, checkPath, type PathOptions } from "./engine/check.ts";
 export { type HookJson, toHookJson } from "./harness/claude-code.ts";
 export type { Decision, Finding, Level, Risk, Verdict } from "./model/decision.ts";

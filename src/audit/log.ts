@@ -6,7 +6,7 @@ import { Chain } from "./chain.ts";
 import { type AuditEntry, hashContent } from "./entry.ts";
 import { liveFile } from "./log-files.ts";
 import { AuditError, type AuditOptions, checkOptions, isDue } from "./options.ts";
-import { isUpkeepDue, keepUp, type Upkeep, type UpkeepOptions } from "./retention.ts";
+import { isUpkeepDue, keepUp, RETENTION_DAYS, type Upkeep, type UpkeepOptions } from "./retention.ts";
 import { type AuditDetails, type AuditRow, OWN_ACTION, type Receipt, type RowBody } from "./row.ts";
 import { scrubDetails, scrubText } from "./scrub.ts";
 import { signCheckpoint } from "./signing.ts";
@@ -137,6 +137,7 @@ export class AuditLog {
         content_sha256_before: hashContent(entry.content?.before),
         content_sha256_after: hashContent(entry.content?.after),
       }),
+      ...(this.options.failClosed && { keep_days: this.options.retentionDays ?? RETENTION_DAYS }),
     };
   }
 

@@ -29,10 +29,12 @@ export interface AuditOptions {
   readonly anchor?: AnchorOptions;
   /** The size at which the file is rotated. Defaults to 16 MiB. */
   readonly rotateBytes?: number;
-  /** Defaults to 90. 0 keeps rows for ever. */
+  /** Defaults to 90. 0 keeps rows for ever. A fail-closed log notes it in each row, and other writers then honour it. */
   readonly retentionDays?: number;
-  /** Past this size in all, the oldest rotated files go early. 0 is no limit. Defaults to 1 GiB, or 0 if fail-closed. */
+  /** Past this size in all, the oldest rotated files go early. 0 is no limit. Defaults to 1 GiB. */
   readonly maxTotalBytes?: number;
+  /** False removes no file, whatever the two limits above say. */
+  readonly prune?: boolean;
   /** Defaults to `agent`. */
   readonly actor?: string;
   /** Defaults to `unknown`. */

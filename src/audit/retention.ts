@@ -1,15 +1,16 @@
 // When the live file is rotated, and when rotated files go.
+import { linesOfFile } from "../storage/lines.ts";
 import { DAY_MS } from "../storage/sweep.ts";
 import type { Chain } from "./chain.ts";
 import { type Archive, edgeRow, listArchives } from "./log-files.ts";
 import type { AuditOptions } from "./options.ts";
-import { OWN_ACTION } from "./row.ts";
+import { OWN_ACTION, parseRow } from "./row.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 
 const ROTATE_BYTES = 16 * 2 ** 20;
 const MAX_TOTAL_BYTES = 2 ** 30;
-const RETENTION_DAYS = 90;
+export const RETENTION_DAYS = 90;
 /** Files go whole, so a row outlives its retention by at most the time that one file spans. */
 const ROTATE_DAYS = 7;
 
@@ -44,8 +45,17 @@ function shouldRotate({ path, size }: Chain, options: AuditOptions, forced: bool
   );
 }
 
+/** Projects with different presets share one log, and the laxest must not prune what the strictest wrote. */
+function holdsKeptRow(path: string): boolean {
+  for (const { bytes } of linesOfFile(path, "backwards")) {
+    const row = bytes.includes('"keep_days":') ? parseRow(bytes) : undefined;
+    if (row?.keep_days !== undefined && (row.keep_days === 0 || ageInDays(row.ts) <= row.keep_days)) return true;
+  }
+  return false;
+}
+
 function prune(chain: Chain, candidates: readonly Archive[], options: AuditOptions, dryRun: boolean): string[] {
-  const { retentionDays = RETENTION_DAYS, maxTotalBytes = options.failClosed ? 0 : MAX_TOTAL_BYTES } = options;
+  const { retentionDays = RETENTION_DAYS, maxTotalBytes = MAX_TOTAL_BYTES } = options;
   const archives = candidates.map((archive) => ({ ...archive, stats: fs.statSync(archive.path) }));
   let total = archives.reduce((sum, { stats }) => sum + stats.size, chain.size);
   const pruned: string[] = [];
@@ -54,6 +64,7 @@ function prune(chain: Chain, candidates: readonly Archive[], options: AuditOptio
     const newest = last?.ts ?? stats.mtime.toISOString();
     const isOld = retentionDays > 0 && ageInDays(newest) > retentionDays;
     if (!isOld && !(maxTotalBytes > 0 && total > maxTotalBytes)) break;
+    if (holdsKeptRow(path)) break;
     if (!dryRun) {
       // The record comes first: a file that is gone without one was removed by someone else.
       const limit = isOld ? { retention_days: retentionDays } : { max_total_bytes: maxTotalBytes };
@@ -79,6 +90,7 @@ export function keepUp(
 ): Upkeep {
   const rotated = shouldRotate(chain, options, rotate);
   if (rotated && !dryRun) chain.rotate();
+  if (options.prune === false) return { rotated, pruned: [] };
   const wouldBeArchive = rotated && dryRun ? [{ path: chain.path, lastSeq: chain.head.seq }] : [];
   return { rotated, pruned: prune(chain, [...listArchives(chain.path), ...wouldBeArchive], options, dryRun) };
 }

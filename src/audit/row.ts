@@ -31,6 +31,8 @@ export interface RowBody {
   readonly details: AuditDetails;
   readonly content_sha256_before?: string | null;
   readonly content_sha256_after?: string | null;
+  /** No writer prunes the row sooner than this. 0 is never. */
+  readonly keep_days?: number;
 }
 
 /** A place in the chain. An anchor is a copy of one, kept elsewhere. */

@@ -9,7 +9,9 @@ interface Verb {
 
 /** Only the verb that runs is loaded. */
 const VERBS: Readonly<Record<string, () => Promise<Verb>>> = {
+  audit: () => import("./audit.ts"),
   check: () => import("./check.ts"),
+  maintain: () => import("./maintain.ts"),
   plugin: () => import("./plugin.ts"),
 };
 

@@ -1,12 +1,12 @@
 // Private folders and all-or-nothing writes.
 const fs = process.getBuiltinModule("node:fs");
-const { dirname } = process.getBuiltinModule("node:path");
+const { dirname, resolve } = process.getBuiltinModule("node:path");
 
 export const PRIVATE_FILE = 0o600;
 const PRIVATE_FOLDER = 0o700;
 
 /** What `writeAtomically` leaves behind when it is killed. */
-export const TEMPORARY_NAME: RegExp = /\.\d+-[a-z\d]+\.tmp$/;
+export const TEMPORARY_NAME: RegExp = /\.\d+(?:-[a-z\d]+)?\.tmp$/;
 
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | undefined)?.code;
@@ -31,9 +31,12 @@ export function makePrivateFolder(path: string): void {
   fs.mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER });
 }
 
-/** Where a path leads through its links, or the path itself while nothing is there. */
+/** Where a path leads through its links, even if nothing is there yet. */
 export function followLinks(path: string): string {
-  return unlessMissing(() => fs.realpathSync.native(path)) ?? path;
+  const real = unlessMissing(() => fs.realpathSync.native(path));
+  if (real !== undefined) return real;
+  const isLink = fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? followLinks(resolve(followLinks(dirname(path)), fs.readlinkSync(path))) : path;
 }
 
 export function randomName(): string {
@@ -43,6 +46,8 @@ export function randomName(): string {
 export interface WriteOptions {
   /** Defaults to the mode of the file that is replaced, or 0600 for a new one. */
   readonly mode?: number;
+  /** True leaves the modes of a new file and new folders to the umask, as befits files in a project. */
+  readonly shared?: boolean;
   /** False skips the flush to disk, for state that need not outlive a power cut. */
   readonly durable?: boolean;
 }
@@ -51,13 +56,16 @@ export interface WriteOptions {
 export function writeAtomically(path: string, data: string | Uint8Array, options: WriteOptions = {}): void {
   const target = followLinks(path);
   const existing = fs.statSync(target, { throwIfNoEntry: false });
-  if (existing === undefined) makePrivateFolder(dirname(target));
+  if (existing === undefined)
+    fs.mkdirSync(dirname(target), { recursive: true, mode: options.shared ? 0o777 : PRIVATE_FOLDER });
   const temporary = `${target}.${process.pid}-${randomName()}.tmp`;
-  const file = fs.openSync(temporary, "wx", PRIVATE_FILE);
+  const file = fs.openSync(temporary, "wx", options.shared && !existing ? 0o666 : PRIVATE_FILE);
   try {
     try {
       fs.writeFileSync(file, data);
-      fs.fchmodSync(file, options.mode ?? (existing ? existing.mode & 0o777 : PRIVATE_FILE));
+      if (existing && process.getuid?.() === 0) fs.fchownSync(file, existing.uid, existing.gid);
+      const mode = options.mode ?? existing?.mode;
+      if (mode !== undefined) fs.fchmodSync(file, mode);
       if (options.durable ?? true) fs.fsyncSync(file);
     } finally {
       fs.closeSync(file);

@@ -20,6 +20,7 @@ export interface Retention {
 
 const RETENTION: readonly Retention[] = [
   { folder: ".", names: TEMPORARY_NAME, days: 1 },
+  { folder: "cache", days: 30 },
   { folder: "sessions", days: 30 },
 ];
 
