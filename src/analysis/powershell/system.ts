@@ -1,0 +1,40 @@
+// Changes to a Windows machine that cmdlets, .NET calls and programs can each make.
+import { nameSome } from "../../common/display.ts";
+import type { Context } from "../context.ts";
+
+const RUNS_AT_LOGON = /[\\/](?:run(?:once)?|winlogon|image file execution options)(?:[\\/]|$)/i;
+const WHOLE_HIVE = /^(?:registry::)?HK(?:LM|EY_LOCAL_MACHINE):?(?:[\\/]+(?:system|software))?[\\/*]*$/i;
+/** Names that many unrelated programs run under, or that Windows cannot do without. */
+export const SHARED_PROCESSES: readonly string[] =
+  "node python python3 pythonw py java javaw dotnet ruby perl php deno bun powershell pwsh cmd bash wsl conhost code claude explorer svchost lsass csrss winlogon wininit".split(
+    " ",
+  );
+
+export function changeRegistry(context: Context, key: string, deletes = false): void {
+  if (deletes && WHOLE_HIVE.test(key)) context.alter("whole-machine", `Deletes the registry hive ${key}.`);
+  else if (RUNS_AT_LOGON.test(key))
+    context.alter("autorun", `Changes what Windows starts by itself, in the registry key ${key}.`);
+  else context.alter("system-settings", `${deletes ? "Deletes from" : "Edits"} the registry key ${key}.`);
+}
+
+export function storeVariable(context: Context, name: string): void {
+  context.alter(
+    "system-settings",
+    `Stores the variable ${name} in the registry, for every later program.`,
+    "Set it for this shell only.",
+  );
+}
+
+/** `names` may hold wildcards. */
+export function stopProcesses(context: Context, names: readonly string[]): void {
+  const instead = "Stop the one process by its id.";
+  const bare = names.map((name) => name.toLowerCase().replace(/\.exe$/, ""));
+  const shared = bare.filter((name) => SHARED_PROCESSES.includes(name.replaceAll("*", "")));
+  if (bare.some((name) => /^\*[*.]*$/.test(name))) context.alter("processes", "Stops every process.", instead);
+  else if (shared.length > 0)
+    context.alter("processes", `Stops every process named ${nameSome(shared, "name")}.`, instead);
+}
+
+export function installPackages(context: Context, ecosystem: string, names: readonly string[]): void {
+  for (const name of names) context.emit({ kind: "install", ecosystem, name, declared: false });
+}
