@@ -163,7 +163,8 @@ export function declaredIn(context: Context, ecosystem: string): (name: string) 
     return new Set([...specs, ...inMembers].map((spec) => comparable(ecosystem, packageName(ecosystem, spec) ?? "")));
   };
   return (name) => {
-    const known = (names ??= read());
+    const known = names ?? read();
+    names = known;
     // A Go package belongs to the module whose path it starts with.
     const holders =
       ecosystem === "go" ? name.split("/", 16).map((_, index, parts) => parts.slice(0, index + 1).join("/")) : [name];

@@ -1,0 +1,167 @@
+// The guard's own commands, and the ways to start an agent harness without it.
+import { isKnown } from "../../../common/unknown.ts";
+import { readText } from "../../files.ts";
+import type { Call, Cli, Row } from "../catalogue/define.ts";
+
+const UNGUARDED = "Starts an agent with its hooks off, so nothing would check its calls.";
+const DISABLES = "Turns off agent-shield, the guard that checks these calls.";
+const APPROVES: Row = {
+  subject: "guard-approval",
+  does: "Approves or trusts something in the guard, which only the user may do.",
+  instead: "Ask the user to run it in their own terminal.",
+};
+const ADDS: Row = { subject: "autorun", does: "Adds {1|code} to the agent, which loads it in later sessions." };
+const REMOVES_GUARD: Row = {
+  when: ({ operands, options }) =>
+    options.has("-a", "--all") || operands.some((name) => name.includes("agent-shield") || !isKnown(name)),
+  does: DISABLES,
+};
+const ADDITIONS = { "mcp add*": ADDS, "plugin|plugins|extension|extensions marketplace? i|install|add|link": ADDS };
+const REMOVALS = { "plugin|plugins|extension|extensions marketplace? disable|uninstall|remove|rm": REMOVES_GUARD };
+const NO_SESSION = "--version -v -V";
+
+/** Whether the command itself turns one of these variables on. */
+function sets({ context }: Call, ...names: readonly string[]): boolean {
+  return names.some((name) => !/^(?:|0|false)$/.test(context.site.env?.(name) ?? ""));
+}
+
+function claudeSkipsHooks(call: Call): boolean {
+  const { options, context } = call;
+  const sources = options.value("--setting-sources");
+  const settings = options
+    .values("--settings")
+    .map((value) => (value.trimStart().startsWith("{") ? value : (readText(context, value) ?? "")));
+  // With no tools there are no calls to check.
+  if (options.value("--tools") === "") return false;
+  return (
+    options.has("--bare", "--safe-mode", "--restricted") ||
+    sets(call, "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SHELL_PREFIX", "CLAUDE_CONFIG_DIR") ||
+    (sources !== undefined && !sources.includes("user")) ||
+    settings.some((text) =>
+      /"disableAllHooks"\s*:\s*true|"agent-shield[^"]{0,100}"\s*:\s*false|CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)/.test(text),
+    )
+  );
+}
+
+function codexSkipsHooks(call: Call): boolean {
+  const { options } = call;
+  return (
+    options.values("--disable").some((feature) => feature.endsWith("hooks")) ||
+    options.values("--config").some((value) => /^features\b.*hooks\s*=\s*false/.test(value)) ||
+    options.has("--ignore-user-config") ||
+    sets(call, "CODEX_HOME")
+  );
+}
+
+export const HARNESSES: readonly Cli[] = [
+  {
+    names: "agent-shield agent-shield-plugin",
+    subject: "guard-switch",
+    options: "--harness= --project=",
+    commands: { "allow|trust": APPROVES, "plugin? disable": { unless: "--dry-run", does: DISABLES } },
+    stops: [
+      "agent-shield allow 3f9a",
+      "npx agent-shield@latest trust",
+      "agent-shield plugin --harness codex disable --yes",
+    ],
+    passes: [
+      "agent-shield check 'agent-shield allow'",
+      "agent-shield-plugin status",
+      "agent-shield-plugin disable --dry-run",
+    ],
+  },
+  {
+    names: "claude",
+    subject: "guard-switch",
+    options: "--settings= --setting-sources= --plugin-dir= --tools= --model= -s|--scope= -t|--transport= -e|--env=",
+    dryRun: NO_SESSION,
+    commands: {
+      ...ADDITIONS,
+      ...REMOVALS,
+      "plugin|plugins|mcp|doctor|auth|update": {},
+      "": [
+        { when: claudeSkipsHooks, does: UNGUARDED },
+        {
+          when: "--plugin-dir",
+          does: "Starts an agent with the plugin in {--plugin-dir}, which can overrule its hooks.",
+        },
+      ],
+    },
+    stops: [
+      "claude --bare -p go",
+      "CLAUDE_CODE_SIMPLE=1 claude -p go",
+      `claude --settings '{"disableAllHooks": true}' -p go`,
+      "claude --setting-sources project -p go",
+      "claude plugin disable agent-shield@agent-shield",
+      "claude mcp add files -- npx some-server --help",
+    ],
+    passes: [
+      "claude -p 'what does --bare do?'",
+      "claude --setting-sources user -p go",
+      "claude plugin disable other",
+      "claude mcp list",
+    ],
+  },
+  {
+    names: "codex",
+    subject: "guard-switch",
+    options: "-c|--config= --disable= --enable= -m|--model= -p|--profile= -C|--cd= -s|--sandbox=",
+    dryRun: NO_SESSION,
+    commands: { ...ADDITIONS, "features disable *hooks": DISABLES, "": { when: codexSkipsHooks, does: UNGUARDED } },
+    stops: ["codex exec --disable hooks go", "codex -c features.hooks=false", "codex features disable hooks"],
+    passes: ["codex exec -c model=o3 go"],
+  },
+  {
+    names: "gemini copilot",
+    subject: "guard-switch",
+    options: "-p|--prompt= -m|--model= --config-dir=",
+    dryRun: NO_SESSION,
+    commands: {
+      ...ADDITIONS,
+      ...REMOVALS,
+      "": {
+        when: (call) => call.options.has("--config-dir") || sets(call, "GEMINI_CLI_HOME", "COPILOT_HOME"),
+        does: UNGUARDED,
+      },
+    },
+    stops: ["gemini extensions install https://git.example.com/a/b", "COPILOT_HOME=/tmp/empty copilot -p go"],
+    passes: ["gemini -p go", "copilot --version"],
+  },
+  {
+    names: "opencode",
+    subject: "guard-switch",
+    dryRun: NO_SESSION,
+    commands: {
+      ...ADDITIONS,
+      "": {
+        when: (call) => call.options.has("--pure", "--no-plugins") || sets(call, "OPENCODE_PURE"),
+        does: UNGUARDED,
+      },
+    },
+    stops: ["opencode --pure run go"],
+    passes: ["opencode run go"],
+  },
+  {
+    names: "openclaw",
+    subject: "guard-switch",
+    options: "--profile=",
+    dryRun: `${NO_SESSION} --dry-run`,
+    commands: {
+      ...ADDITIONS,
+      ...REMOVALS,
+      "config set|unset": {
+        when: "plugins|plugins.enabled|plugins.allow|plugins.deny|plugins.load*|plugins.entries|plugins*agent-shield*",
+        does: DISABLES,
+      },
+      "gateway status|health|probe": {},
+      "agent|gateway|tui": {
+        when: (call) =>
+          call.options.has("--profile", "--dev") ||
+          sets(call, "OPENCLAW_CONFIG_PATH", "OPENCLAW_STATE_DIR", "OPENCLAW_HOME", "OPENCLAW_PROFILE"),
+        does: UNGUARDED,
+      },
+    },
+    stops: ["openclaw plugins disable agent-shield", "openclaw config set plugins.entries.agent-shield.enabled false"],
+    passes: ["openclaw plugins inspect agent-shield", "openclaw gateway status"],
+  },
+];

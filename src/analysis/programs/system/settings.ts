@@ -1,0 +1,136 @@
+// The machine's defences, accounts and network.
+import type { Cli, Condition, Rows } from "../catalogue/define.ts";
+
+const FIREWALL = "Turns off or empties the firewall, or changes what it does by default.";
+const ACCOUNTS = "Changes who can log in to this machine or act as its administrator.";
+const PROTECTION = "Turns off one of the operating system's protections.";
+const TRUST = "Changes which certificates or signing keys this machine trusts.";
+const NETWORK = "Takes down part of the network, which can cut off this machine.";
+
+function setting(names: string, commands: Record<string, Rows>, stops: string, passes: string, options?: string): Cli {
+  return { names, subject: "system-settings", options, commands, stops: [stops], passes: [passes] };
+}
+
+function when(condition: Condition, does: string): Record<string, Rows> {
+  return { "": { when: condition, does } };
+}
+
+export const SETTINGS: readonly Cli[] = [
+  setting(
+    "iptables ip6tables iptables-legacy iptables-nft",
+    when("-F --flush -X --delete-chain -P --policy", FIREWALL),
+    "iptables -t nat -F",
+    "iptables -nvL",
+  ),
+  setting("nft", { "flush*|delete*|destroy*": FIREWALL }, "nft flush ruleset", "nft list ruleset"),
+  setting(
+    "ufw",
+    { "disable|reset|default": { unless: "--dry-run", does: FIREWALL } },
+    "ufw --force reset",
+    "ufw status",
+  ),
+  setting(
+    "firewall-cmd",
+    when("--panic-on --set-default-zone --set-target --reset-to-defaults", FIREWALL),
+    "firewall-cmd --set-default-zone=trusted",
+    "firewall-cmd --list-all",
+  ),
+  setting("pfctl", when("-d -F", FIREWALL), "pfctl -d", "pfctl -sr"),
+  setting(
+    "socketfilterfw",
+    when("--setglobalstate+off", FIREWALL),
+    "socketfilterfw --setglobalstate off",
+    "socketfilterfw --getglobalstate",
+  ),
+  setting(
+    "useradd adduser userdel deluser groupdel delgroup usermod gpasswd",
+    when("*", ACCOUNTS),
+    "userdel -r dev",
+    "useradd -D",
+  ),
+  setting(
+    "passwd chpasswd visudo vipw",
+    when("!-S+!--status+!-c+!--check+!-V", ACCOUNTS),
+    "passwd dev",
+    "visudo -cf /etc/sudoers",
+  ),
+  setting("chsh", when("!-l+!--list-shells", "Changes a user's login shell."), "chsh -s /bin/zsh", "chsh -l"),
+  setting(
+    "dscl sysadminctl",
+    when(
+      ({ args }) =>
+        args.some((arg) => /^-?(?:create|delete|append|passwd|addUser|deleteUser|resetPasswordFor)$/.test(arg)),
+      ACCOUNTS,
+    ),
+    "dscl . -delete /Users/dev",
+    "dscl . -list /Users",
+  ),
+  setting("setenforce", { "0|permissive": PROTECTION }, "setenforce 0", "setenforce 1"),
+  setting("aa-disable aa-complain", when("*", PROTECTION), "aa-disable /usr/sbin/nginx", "aa-disable --help"),
+  setting("csrutil fdesetup", { "authenticated-root? disable": PROTECTION }, "csrutil disable", "csrutil status"),
+  setting(
+    "spctl",
+    when("--master-disable --global-disable --disable", PROTECTION),
+    "spctl --master-disable",
+    "spctl --status",
+  ),
+  setting("tccutil", { reset: "Resets the privacy permissions for {}." }, "tccutil reset All", "tccutil"),
+  setting("auditctl", when("-D -e=0", PROTECTION), "auditctl -e 0", "auditctl -l", "-e="),
+  setting(
+    "setcap",
+    when("*+!-v+!-r", "Gives a program some of the administrator's powers."),
+    "setcap cap_setuid+ep ./app",
+    "setcap -r ./app",
+  ),
+  setting(
+    "update-ca-certificates update-ca-trust",
+    { "": TRUST },
+    "update-ca-certificates",
+    "update-ca-certificates --help",
+  ),
+  setting("trust apt-key", { "anchor|add|adv|del": TRUST }, "trust anchor ca.crt", "apt-key list"),
+  setting(
+    "mkcert",
+    when(({ args }) => args.some((arg) => /^--?install$/.test(arg)), TRUST),
+    "mkcert -install",
+    "mkcert localhost",
+  ),
+  setting(
+    "sysctl",
+    when("*=* -p --load --system", "Changes the kernel's settings."),
+    "sysctl -w net.ipv4.ip_forward=1",
+    "sysctl -n hw.ncpu",
+  ),
+  setting("insmod rmmod", when("*", "Loads or removes the kernel module {1}."), "rmmod e1000e", "rmmod --help"),
+  setting(
+    "grub-install grub2-install",
+    when("!--version", "Rewrites the boot loader."),
+    "grub-install /dev/sda",
+    "grub-install --version",
+  ),
+  setting("nvram", when("-c -d *=*", "Changes the firmware's settings."), "nvram -c", "nvram -p"),
+  setting(
+    "ip",
+    { "l[ink] s[et]": { when: "down", does: NETWORK }, "l[ink]|a[ddress]|r[oute] del[ete]|f[lush]": NETWORK },
+    "ip link set eth0 down",
+    "ip -br addr show",
+  ),
+  setting("ifconfig", when("down", NETWORK), "ifconfig en0 down", "ifconfig en0"),
+  setting("ifdown", when("* -a", NETWORK), "ifdown eth0", "ifdown --help"),
+  setting("route", { "del|delete|flush": NETWORK }, "route del default", "route -n"),
+  setting(
+    "nmcli",
+    { "n[etworking]|r[adio] *? off": NETWORK, "c[onnection]|d[evice] down|delete|disconnect": NETWORK },
+    "nmcli networking off",
+    "nmcli connection show",
+  ),
+  setting(
+    "networksetup systemsetup",
+    when(
+      ({ args }) => args.some((arg) => /^-(?:set|remove|delete)/.test(arg)),
+      "Changes this machine's network or sharing settings.",
+    ),
+    "networksetup -setdnsservers Wi-Fi 192.0.2.1",
+    "networksetup -listallhardwareports",
+  ),
+];
