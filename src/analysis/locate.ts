@@ -22,19 +22,23 @@ export interface Location {
   readonly ifEmpty?: readonly string[];
 }
 
-const WINDOWS_FORM = /^(?:[A-Za-z]:(?:[\\/]|$)|\\\\[?.]\\)/;
+const WINDOWS_FORM = /^(?:[A-Za-z]:(?:[\\/]|$)|\\\\[^\\]+\\)/;
 
 /** The absolute form of a path, with links left as they are. One that starts with unknown text stays so. */
 export function absolutePath(context: Context, text: string): string {
   const onWindows = context.workspace.platform === "win32";
-  let path = onWindows || WINDOWS_FORM.test(text) ? asWindowsReads(text) : text;
+  const isWindowsPath = onWindows || WINDOWS_FORM.test(text);
+  let path = isWindowsPath ? asWindowsReads(text) : text;
+  if (isWindowsPath && /^\/\/[^/]/.test(path)) return `/${tidy(path)}`;
   if (onWindows) {
-    if (/^\/\/[^/]/.test(path)) return `/${tidy(path)}`;
-    path = fromMountedDrive(path);
-    if (text.startsWith("\\") && isDrivePath(context.cwd)) path = context.cwd.slice(0, 2) + path;
+    const drive = isDrivePath(context.cwd) ? context.cwd.slice(0, 2) : "";
+    path = text.startsWith("\\") && !isDrivePath(path) ? drive + path : fromMountedDrive(path);
+    // `C:name` is relative to that drive's working folder, which is taken to be its root unless it is this one.
+    path = path.replace(/^[a-z]:(?=[^/])/i, (named) => (named.toUpperCase() === drive ? "" : `${named}/`));
   }
   const startsUnknown = path !== "" && knownPrefix(path) === "";
   if (!isAbsolute(path) && !startsUnknown) path = childOf(context.cwd, path);
+  if (context.cwd.startsWith("//") && /^\/\/[^/]/.test(path)) return `/${tidy(path)}`;
   // `..` after unknown text leads somewhere unknown, so it is given a spare name to take off.
   return tidy(path, (folder) => (isKnown(baseName(folder)) ? context.disk.realPath(folder) : childOf(folder, "spare")));
 }
@@ -48,7 +52,10 @@ export function expandHome(context: Context, path: string): string {
 export function alternatives(context: Context, text: string): readonly string[] {
   if (isKnown(text)) return [text];
   for (const placeholder of new Set(text.match(PLACEHOLDERS))) {
-    const lines = context.placeholders.about(placeholder).reveal?.()?.split(/\r?\n|\0/);
+    const lines = context.placeholders
+      .about(placeholder)
+      .reveal?.()
+      ?.split(/\r?\n|\0/);
     if (lines) return lines.filter((line) => line !== "").map((line) => text.replaceAll(placeholder, () => line));
   }
   return [text];
@@ -59,13 +66,11 @@ export function alternatives(context: Context, text: string): readonly string[] 
  * trailing slash or dot leads through it.
  */
 export function locate(context: Context, text: string, followLink: boolean): Location[] {
-  return alternatives(context, text).flatMap((each) => {
-    const found = locateOne(context, each, followLink);
-    const ifEmpty = context.placeholders.within(each).flatMap(({ unseen }) => unseen ?? []);
-    if (ifEmpty.length === 0) return found;
-    const emptied = context.placeholders.replace(each, ({ unseen }) => (unseen === undefined ? undefined : ""));
-    return [...found, ...locateOne(context, emptied, followLink).map((location) => ({ ...location, ifEmpty }))];
-  });
+  const found = alternatives(context, text).flatMap((each) => locateOne(context, each, followLink));
+  const ifEmpty = context.placeholders.within(text).flatMap(({ unseen }) => unseen ?? []);
+  if (ifEmpty.length === 0) return found;
+  const emptied = context.placeholders.replace(text, ({ unseen }) => (unseen === undefined ? undefined : ""));
+  return [...found, ...locateOne(context, emptied, followLink).map((location) => ({ ...location, ifEmpty }))];
 }
 
 function locateOne(context: Context, text: string, followLink: boolean): Location[] {
@@ -77,7 +82,10 @@ function locateOne(context: Context, text: string, followLink: boolean): Locatio
     const mount = elsewhere.mounts?.find(({ inner }) => isWithin(named, inner));
     if (mount) return [{ path: tidy(childOf(mount.outer, below(named, mount.inner))), host: undefined }];
     const emptiedMounts = (elsewhere.mounts ?? []).filter(({ inner }) => isWithin(inner, named.replace(/\*$/, "")));
-    return [...emptiedMounts.map(({ outer }) => ({ path: outer, host: undefined })), ...(elsewhere.throwaway ? [] : [{ path: named }])];
+    return [
+      ...emptiedMounts.map(({ outer }) => ({ path: outer, host: undefined })),
+      ...(elsewhere.throwaway ? [] : [{ path: named }]),
+    ];
   }
   const { disk } = context;
   const throughLink = followLink || /(?:^|[\\/])\.{0,2}$/.test(text) || disk.kind(named) !== "link";

@@ -31,7 +31,9 @@ export function childOf(folder: string, name: string): string {
 
 /** Whether `path` is `folder` or lies under it. */
 export function isWithin(path: string, folder: string): boolean {
-  return path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/" || folder.endsWith("/"));
+  return (
+    path.startsWith(folder) && (path.length === folder.length || path[folder.length] === "/" || folder.endsWith("/"))
+  );
 }
 
 /** The part of `path` below `folder`, which must hold it. */
@@ -58,11 +60,13 @@ export function tidy(path: string, resolve: (folder: string) => string = (folder
   return result;
 }
 
-/** Reads a path as Windows does: either slash, device prefixes, NTFS streams, and no trailing dots or spaces. */
+/** Reads a path as Windows does: either slash, device prefixes, this machine's own drive shares, NTFS streams, and no trailing dots or spaces. */
 export function asWindowsReads(path: string): string {
   return path
     .replaceAll("\\", "/")
     .replace(/^\/\/[?.]\/(?=[A-Za-z]:\/)/, "")
+    .replace(/^\/\/[?.]\/UNC\//i, "//")
+    .replace(/^\/\/(?:localhost|127\.0\.0\.1)\/([a-z])\$(?:\/|$)/i, "$1:/")
     .split("/")
     .map((segment, index) => (index === 0 && DRIVE.test(segment) ? segment : withoutWindowsSuffix(segment)))
     .join("/");
