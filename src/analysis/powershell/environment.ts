@@ -1,3 +1,4 @@
+import { LIMITS, LimitError } from "../../common/limits.ts";
 import { childOf } from "../../common/paths.ts";
 import type { Context } from "../context.ts";
 
@@ -56,6 +57,7 @@ export class Environment {
   }
 
   enter(cwd: string): void {
+    if (cwd.length > LIMITS.pathCharacters) throw new LimitError("limit", "its working folder's name is too long");
     this.context = this.context.with({ cwd });
   }
 

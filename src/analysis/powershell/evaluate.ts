@@ -1,12 +1,12 @@
 // Follows a PowerShell syntax tree. Commands are in commands.ts, and members in members.ts.
 import { isKnown, UNKNOWN } from "../../common/unknown.ts";
-import { noteUnknownCode } from "../code.ts";
+import { noteUnknownCode, revealCode } from "../code.ts";
 import { writeFile } from "../files.ts";
-import { alternatives, expandHome } from "../locate.ts";
+import { expandHome } from "../locate.ts";
 import { runCommand } from "./commands.ts";
 import { access, assignMember } from "./members.ts";
 import { cast, operate, operateOnOne } from "./operators.ts";
-import { windowsPath } from "./paths.ts";
+import { spellings, windowsPath } from "./paths.ts";
 import type { Session } from "./session.ts";
 import { parseScript } from "./syntax/statements.ts";
 import type { Block, Branch, Node, Stage } from "./syntax/tree.ts";
@@ -39,9 +39,7 @@ export function parse(session: Session, code: string): Block {
 /** Parses text that is about to run, after reporting any of it that came from a file, the network or a decoder. */
 export function parseData(session: Session, data: string): Block {
   const { context } = session;
-  const files = context.placeholders.originsOf(data).filter(({ kind }) => kind === "file");
-  if (files.length > 0) context.emit({ kind: "execute", origins: files });
-  const code = context.analysis.produced(context.placeholders.reveal(data));
+  const code = context.analysis.produced(revealCode(context, data));
   noteUnknownCode(context, code);
   session.unread ||= !isKnown(code);
   return parse(session, code);
@@ -224,8 +222,8 @@ function runLoop(session: Session, body: readonly Node[]): Value {
 
 /** The separate values that one stands for, when it is a listing or the lines of a file. */
 export function spelledOut(session: Session, value: Single): readonly Single[] {
-  if (isA(value, "item")) return alternatives(session.context, value.path).map(item);
-  return typeof value === "string" ? alternatives(session.context, value) : [value];
+  if (isA(value, "item")) return spellings(session.context, value.path).map(item);
+  return typeof value === "string" ? spellings(session.context, value) : [value];
 }
 
 export function runForEach(session: Session, variable: string, values: readonly Single[], block: Block): Single[] {

@@ -8,7 +8,7 @@ import { evaluate, runForEach } from "./evaluate.ts";
 import type { Session } from "./session.ts";
 import type { Node, Step } from "./syntax/tree.ts";
 import {
-  append,
+  extended,
   gather,
   instance,
   isA,
@@ -51,7 +51,7 @@ export function access(session: Session, target: Node, steps: readonly Step[]): 
     if (name === "read" && buffer?.is === "variable")
       session.set(buffer.name, session.context.placeholders.derived(textOf(holder)));
     if (args && /^add(?:range)?$/.test(name) && target.is === "variable" && steps.length === 1 && isList(holder)) {
-      session.set(target.name, append([...holder], args[0]));
+      session.set(target.name, extended(session.context, holder, args[0]));
     }
   }
   return value;
@@ -62,7 +62,8 @@ export function assignMember(session: Session, target: Node, steps: readonly Ste
   const holder = access(session, target, steps.slice(0, -1));
   if (last && isA(holder, "table")) {
     holder.entries.set(textOf(evaluate(session, "index" in last ? last.index : last.member)).toLowerCase(), value);
-  } else if (isList(holder) && target.is === "variable") session.set(target.name, append([...holder], value));
+  } else if (isList(holder) && target.is === "variable")
+    session.set(target.name, extended(session.context, holder, value));
 }
 
 function indexOf(session: Session, value: Value, index: Value): Value {

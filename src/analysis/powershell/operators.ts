@@ -2,7 +2,7 @@
 import { UNKNOWN } from "../../common/unknown.ts";
 import type { Context } from "../context.ts";
 import { fullPath, likeMatcher } from "./paths.ts";
-import { append, isA, isList, isSettled, item, listOf, type Single, textOf, truthOf, type Value } from "./values.ts";
+import { extended, isA, isList, isSettled, item, listOf, type Single, textOf, truthOf, type Value } from "./values.ts";
 
 const LONGEST_RANGE = 100;
 const LONGEST_MATCHED = 300;
@@ -90,8 +90,7 @@ export function operate(context: Context, operator: string, left: Value, right: 
     if (isA(left, "table") && isA(right, "table"))
       return { is: "table", entries: new Map([...left.entries, ...right.entries]) };
     if (left === null) return right;
-    analysis.step();
-    return isList(left) ? append([...left], right) : textOf(left) + analysis.produced(textOf(right));
+    return isList(left) ? extended(context, left, right) : textOf(left) + analysis.produced(textOf(right));
   }
   if (operator === "-join") return analysis.produced(textOf(left, textOf(right)));
   const text = analysis.produced(textOf(left));

@@ -8,6 +8,7 @@ import { absolutePath, alternatives } from "../locate.ts";
 
 export function windowsPath(context: Context, text: string): string {
   // A share or device keeps its backslashes, which are what mark it on other platforms.
+  if (/^\/\/[^/]/.test(text)) return text.replaceAll("/", "\\");
   if (/^\\\\(?![?.]\\[a-z]:\\)[^\\]/i.test(text)) return text;
   const path = text.replaceAll("\\", "/").replace(/^\/\/[?.]\/(?=[a-z]:\/)/i, "");
   return /^\/(?!\/[^/])/.test(path) && isDrivePath(context.cwd) ? context.cwd.slice(0, 2) + path : path;
@@ -17,9 +18,14 @@ export function fullPath(context: Context, text: string): string {
   return absolutePath(context, windowsPath(context, text));
 }
 
+/** The texts that one may stand for. An unseen variable is left for files.ts, which also judges it as empty. */
+export function spellings(context: Context, text: string): readonly string[] {
+  return context.placeholders.within(text).some(({ unseen }) => unseen) ? [text] : alternatives(context, text);
+}
+
 /** Expands `*` and `?`. A pattern that matches nothing stays, since its folder may be one that cannot be seen. */
 export function matchPaths(context: Context, text: string, hidden = true): string[] {
-  return alternatives(context, text).flatMap((each) => {
+  return spellings(context, text).flatMap((each) => {
     const path = windowsPath(context, each).replace(/(^|\/)\*\.\*$/, "$1*");
     if (!/[*?]|\[[^\]/]{1,40}\]/.test(path) || !isKnown(path)) return [path];
     const found = expandGlob(context, path.replace(/[()]/g, "\\$&"), { hidden: true, ignoreCase: true });

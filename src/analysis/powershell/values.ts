@@ -1,9 +1,10 @@
 // What a PowerShell expression can evaluate to. Unknown values are strings that hold placeholders.
+
 import { LIMITS, LimitError } from "../../common/limits.ts";
 import { isKnown } from "../../common/unknown.ts";
 import type { Origin } from "../../model/origin.ts";
 import type { Context } from "../context.ts";
-import { alternatives } from "../locate.ts";
+import { spellings } from "./paths.ts";
 import type { Block } from "./syntax/tree.ts";
 
 /** A file or folder. When `path` is a placeholder that reveals lines, it stands for a whole listing. */
@@ -30,6 +31,8 @@ export type Single = string | number | boolean | null | Item | Table | Instance 
 /** Lists are kept flat. */
 export type Value = Single | readonly Single[];
 
+const VALUES_IN_A_STEP = 64;
+
 export const item = (path: string): Item => ({ is: "item", path });
 export const instance = (type: string, data = "", url?: string): Instance => ({ is: "instance", type, data, url });
 export const isList = (value: Value | undefined): value is readonly Single[] => Array.isArray(value);
@@ -49,6 +52,12 @@ export function append(list: Single[], value: Value | undefined): Single[] {
   for (const each of listOf(value)) list.push(each);
   if (list.length > LIMITS.words) throw new LimitError("limit", `it makes over ${LIMITS.words} values`);
   return list;
+}
+
+/** A longer copy of a list. The copying counts against the budget. */
+export function extended(context: Context, list: readonly Single[], value: Value | undefined): Single[] {
+  for (let copied = 0; copied < list.length; copied += VALUES_IN_A_STEP) context.analysis.step();
+  return append([...list], value);
 }
 
 export function gather<Each>(inputs: readonly Each[], make: (input: Each) => Value | undefined): Single[] {
@@ -117,7 +126,7 @@ export function lazyTexts(
 /** Changes a text, or each of those that it stands for. */
 export function mapText(context: Context, text: string, change: (text: string) => string): string {
   if (!context.placeholders.within(text).some(({ reveal }) => reveal)) return change(text);
-  return lazyTexts(context, () => alternatives(context, text).map(change), context.placeholders.originsOf(text));
+  return lazyTexts(context, () => spellings(context, text).map(change), context.placeholders.originsOf(text));
 }
 
 /** A value that may be any one of these. */
@@ -131,7 +140,7 @@ export function either(context: Context, values: readonly Value[]): Value {
   const texts = singles.map((each) => textOf(each));
   return lazyTexts(
     context,
-    () => texts.flatMap((text) => alternatives(context, text)),
+    () => texts.flatMap((text) => spellings(context, text)),
     context.placeholders.originsOf(texts.join("")),
   );
 }

@@ -190,6 +190,7 @@ export function runSimple(batch: Batch, text: string, stdin: string | undefined)
   if (builtin === undefined) return runNative(context, splitCommandLine(line), stdin);
   const rest = line.slice(name.length);
   const words = splitWords(rest).map(unquoted);
+  for (const _word of words) context.analysis.step();
   context.emit({ kind: "run", program: name, args: words });
   return builtin({ batch, rest, stdin, ...readSwitches(words) }) ?? "";
 }

@@ -1,8 +1,7 @@
 import { baseName, childOf } from "../../../common/paths.ts";
 import { isKnown, UNKNOWN } from "../../../common/unknown.ts";
 import { readFile } from "../../files.ts";
-import { alternatives } from "../../locate.ts";
-import { fullPath, matchPaths, walk, windowsPath } from "../paths.ts";
+import { fullPath, matchPaths, spellings, walk, windowsPath } from "../paths.ts";
 import type { Batch } from "./batch.ts";
 import { splitWords, unquoted } from "./syntax.ts";
 
@@ -19,7 +18,7 @@ function linesOf(batch: Batch, options: string, set: string): string[][] {
   const isWholeLine = /delims="|tokens=\*/i.test(options);
   return text
     .split(/\r?\n/)
-    .flatMap((line) => alternatives(context, line))
+    .flatMap((line) => spellings(context, line))
     .filter((line) => line.trim() !== "")
     .map((line) => {
       const part = context.placeholders.derived(line);

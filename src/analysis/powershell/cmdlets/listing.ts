@@ -3,9 +3,8 @@ import { baseName, childOf, parentOf } from "../../../common/paths.ts";
 import { isKnown, UNKNOWN } from "../../../common/unknown.ts";
 import type { Origin } from "../../../model/origin.ts";
 import { readFile } from "../../files.ts";
-import { alternatives } from "../../locate.ts";
 import { type Call, type CmdletTable, cmdlet } from "../parameters.ts";
-import { fullPath, nameMatcher, walk } from "../paths.ts";
+import { fullPath, nameMatcher, spellings, walk } from "../paths.ts";
 import { gather, instance, item, lazyTexts, listOf, mapText, textOf, type Value } from "../values.ts";
 import { expandPath, FILTERS, filePath, nameFilter, onOtherDrive, PATH, targetsOf } from "./targets.ts";
 
@@ -121,7 +120,7 @@ function setLocation(call: Call): void {
   if (text === "") return;
   session.drive = onOtherDrive(session, text);
   if (session.drive !== undefined) return;
-  const options = alternatives(context, text);
+  const options = spellings(context, text);
   const path = fullPath(context, filePath(call, options.length === 1 ? (options[0] ?? text) : text));
   session.environment.enter(text === "-" ? UNKNOWN : path);
 }

@@ -1,11 +1,12 @@
 // Cmdlets that filter, reshape and show what flows down a pipeline.
+
 import { isKnown, UNKNOWN } from "../../../common/unknown.ts";
-import { alternatives } from "../../locate.ts";
 import { callBlock } from "../commands.ts";
 import { evaluate, runForEach, runStatements } from "../evaluate.ts";
 import { callMethod, propertyOf } from "../members.ts";
 import { operate } from "../operators.ts";
 import { Call, type CmdletTable, cmdlet } from "../parameters.ts";
+import { spellings } from "../paths.ts";
 import type { Session } from "../session.ts";
 import type { Block } from "../syntax/tree.ts";
 import { SHARED_PROCESSES } from "../system.ts";
@@ -33,7 +34,7 @@ function keep(session: Session, values: readonly Single[], test: (value: Single)
     if (!isA(value, "item") || isKnown(value.path))
       return passes === undefined && isKnown(textOf(value)) ? [value, lazyTexts(context, () => [])] : value;
     const find = (): string[] =>
-      alternatives(context, value.path).flatMap((path) => {
+      spellings(context, value.path).flatMap((path) => {
         context.analysis.step();
         context.analysis.starred.delete(path);
         if (path.endsWith("/*")) return [path.slice(0, -1) + UNKNOWN];
@@ -56,7 +57,7 @@ function filterLines(session: Session, value: Single, block: Block): Value {
   const wanted = evaluate(session, pattern);
   const origins = context.placeholders.originsOf(textOf(operate(context, operator, value, wanted)));
   const passes = (line: string): boolean => truthOf(operate(context, operator, line, wanted)) !== false;
-  return lazyTexts(context, () => alternatives(context, value).filter(passes), origins);
+  return lazyTexts(context, () => spellings(context, value).filter(passes), origins);
 }
 
 export function filterValues(session: Session, values: readonly Single[], block: Block): Value {

@@ -1,9 +1,9 @@
 // What a cmdlet's path parameters point at: files, or places on one of PowerShell's other drives.
 import { baseName, childOf } from "../../../common/paths.ts";
 import { isKnown } from "../../../common/unknown.ts";
-import { alternatives, expandHome } from "../../locate.ts";
+import { expandHome } from "../../locate.ts";
 import type { Call } from "../parameters.ts";
-import { likeMatcher, matchPaths, windowsPath } from "../paths.ts";
+import { likeMatcher, matchPaths, spellings, windowsPath } from "../paths.ts";
 import type { Session } from "../session.ts";
 import { isA, textOf } from "../values.ts";
 
@@ -71,7 +71,7 @@ export function expandPath(call: Call, path: string): string[] {
   const isLiteral =
     call.value("literalpath") !== undefined ||
     (call.value("path") === undefined && call.input?.every((each) => isA(each, "item")));
-  return alternatives(context, path).flatMap((each) =>
+  return spellings(context, path).flatMap((each) =>
     isLiteral ? [filePath(call, each)] : matchPaths(context, filePath(call, each), call.has("force")),
   );
 }

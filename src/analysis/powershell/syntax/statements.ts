@@ -1,13 +1,13 @@
 // PowerShell's statements and blocks.
 import { ParseError, Scanner } from "../scanner.ts";
-import { readExpression, readValue } from "./expressions.ts";
+import { readAttributes, readClass, readFunction, readParamBlock } from "./definitions.ts";
+import { readValue } from "./expressions.ts";
 import { readChain } from "./pipelines.ts";
-import type { Block, Branch, Node, Parameter } from "./tree.ts";
-import { readBareWord, readBrackets, readVariable, skipLines, skipSpace, takeAfterLines } from "./words.ts";
+import { type Block, type Branch, NOTHING, type Node, type Parameter } from "./tree.ts";
+import { readBareWord, readVariable, skipLines, skipSpace, takeAfterLines } from "./words.ts";
 
 const KEYWORD =
   /(?:if|foreach|for|while|do|switch|try|trap|function|filter|workflow|class|enum|using|return|throw|exit|break|continue)(?![\w:.\\/-])|(?:begin|process|end|clean|dynamicparam|data)(?=\s*\{)/iy;
-const NOTHING: Node = { is: "group", body: [] };
 
 /** After a syntax error, the block holds the statements before it. */
 export function parseScript(code: string): { readonly block: Block; readonly error?: string } {
@@ -59,7 +59,7 @@ function open(scanner: Scanner, opener: string): void {
   scanner.expect(opener);
 }
 
-function readCondition(scanner: Scanner): Node {
+export function readCondition(scanner: Scanner): Node {
   open(scanner, "(");
   return { is: "group", body: readGroup(scanner) };
 }
@@ -72,39 +72,6 @@ export function readBlock(scanner: Scanner): Block {
     const body = readStatements(scanner, "}");
     return { is: "block", parameters, body, source: scanner.text.slice(start, scanner.at - 1) };
   });
-}
-
-function readAttributes(scanner: Scanner): string[] {
-  const attributes: string[] = [];
-  for (skipLines(scanner); scanner.next === "["; skipLines(scanner)) attributes.push(readBrackets(scanner));
-  return attributes;
-}
-
-function readParamBlock(scanner: Scanner): Parameter[] {
-  const start = scanner.at;
-  readAttributes(scanner);
-  if (scanner.take(/param\s*\(/iy)) return readParameters(scanner);
-  scanner.at = start;
-  return [];
-}
-
-function readParameters(scanner: Scanner): Parameter[] {
-  const parameters: Parameter[] = [];
-  while (!takeAfterLines(scanner, /\)/y)) {
-    const attributes = readAttributes(scanner);
-    const name = readVariable(scanner)?.name.toLowerCase() ?? scanner.fail("a parameter's name is missing");
-    const fallback = takeAfterLines(scanner, /=/y) ? readExpression(scanner, false) : undefined;
-    const has = (pattern: RegExp): boolean => attributes.some((attribute) => pattern.test(attribute));
-    parameters.push({
-      name,
-      fallback,
-      isSwitch: has(/^switch$/i),
-      isPiped: has(/valuefrompipeline/i),
-      isMandatory: has(/mandatory(?!\s*=\s*\$false)/i),
-    });
-    takeAfterLines(scanner, /,/y);
-  }
-  return parameters;
 }
 
 export function readStatement(scanner: Scanner): Node {
@@ -229,35 +196,4 @@ function readTry(scanner: Scanner): Node {
   }
   if (takeAfterLines(scanner, /finally\b/iy)) after.push({ is: "group", body: readBlock(scanner).body });
   return { is: "try", body, after };
-}
-
-function readFunction(scanner: Scanner, isFilter: boolean): Node {
-  const name = takeAfterLines(scanner, /[^\s({]+/y) ?? scanner.fail("the function's name is missing");
-  const parameters = takeAfterLines(scanner, /\(/y) ? readParameters(scanner) : undefined;
-  const block = readBlock(scanner);
-  return {
-    is: "function",
-    name: name.toLowerCase().replace(/^\w+:/, ""),
-    block: {
-      ...block,
-      parameters: parameters ?? block.parameters,
-      body: isFilter ? [{ is: "process", block }] : block.body,
-    },
-  };
-}
-
-/** Calls to a class's methods are not traced, so each method is taken to run, with arguments unknown. */
-function readClass(scanner: Scanner): Node {
-  scanner.until("{");
-  const body: Node[] = [];
-  for (skipSeparators(scanner); !scanner.eat("}"); skipSeparators(scanner)) {
-    if (scanner.next === "[") readBrackets(scanner);
-    else if (scanner.eat("=")) body.push(readExpression(scanner));
-    else if (scanner.eat("(")) {
-      const parameters = readParameters(scanner).map((parameter) => ({ ...parameter, isMandatory: true }));
-      if (takeAfterLines(scanner, /:\s*base/iy)) readCondition(scanner);
-      body.push({ is: "command", name: { ...readBlock(scanner), parameters }, dotted: false, words: [] });
-    } else if (!scanner.take(/\$?\w+/y)) scanner.fail("} is missing");
-  }
-  return { is: "assign", target: NOTHING, operator: "", value: { is: "perhaps", body } };
 }

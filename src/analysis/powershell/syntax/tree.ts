@@ -81,3 +81,4 @@ export type Node =
   | { readonly is: "jump"; readonly keyword: string; readonly value?: Node };
 
 export const constant = (value: string | number): Node => ({ is: "constant", value });
+export const NOTHING: Node = { is: "group", body: [] };

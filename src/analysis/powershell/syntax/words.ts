@@ -1,5 +1,5 @@
 // The smallest pieces of PowerShell: space, comments, strings, variables and bare words.
-import { Scanner } from "../scanner.ts";
+import type { Scanner } from "../scanner.ts";
 import { readGroup } from "./statements.ts";
 import { constant, type Node } from "./tree.ts";
 
@@ -43,15 +43,14 @@ function readExpansion(scanner: Scanner): Node {
 }
 
 function readHereString(scanner: Scanner, quote: string): Node {
-  const body = scanner.until(`\n${quote}@`).slice(1);
-  if (quote === "'") return constant(body);
-  const inner = new Scanner(body);
+  if (quote === "'") return constant(scanner.until("\n'@").slice(1));
   const parts: Node[] = [];
-  while (inner.next !== "") {
-    const plain = inner.take(/[^`$]+/y);
-    parts.push(plain === undefined ? readExpansion(inner) : constant(plain));
+  while (!scanner.eat('\n"@')) {
+    const plain = scanner.take(/[^`$\n]+|`(?=\n"@)/y);
+    parts.push(plain === undefined ? readExpansion(scanner) : constant(plain));
   }
-  return { is: "text", parts };
+  // The first part is the line break after the opening quote.
+  return { is: "text", parts: parts.slice(1) };
 }
 
 export function readString(scanner: Scanner): Node | undefined {
