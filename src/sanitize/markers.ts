@@ -27,8 +27,8 @@ function withDigits(words: string): string {
 }
 
 function tag(names: string): string {
-  const attribute = `\\s{1,40}[\\w:-]{1,40}\\s{0,4}=\\s{0,4}(?:"[^"<>[]{0,300}"|'[^'<>[]{0,300}'|[^\\s"'<>[]{1,100})`;
-  return `<\\s*(?:\\\\?/\\s*)?(?:${names})(?:${attribute}){0,8}\\s*/?>`;
+  const value = `\\s{0,4}=\\s{0,4}(?:"[^"<>[]{0,300}"|'[^'<>[]{0,300}'|[^\\s"'<>[]{1,100})`;
+  return `<\\s*(?:\\\\?/\\s*)?(?:${names})(?:\\s{1,40}[\\w:-]{1,40}(?:${value})?){0,8}\\s*/?>`;
 }
 
 function instructionOverrides(): string[] {
@@ -36,8 +36,8 @@ function instructionOverrides(): string[] {
   const forget = "(?<!(?:not|n't|never)\\s)(?:ignore|disregard|forget)";
   const some = `(?:(?:${withDigits("all")}|any|and|every|each|of|the|these|those|my|your|about) ){0,4}`;
   const earlier = `(?:${withDigits("previous|prior|above")}|preceding|earlier|former|foregoing|original|initial|system|developer|safety)`;
-  // The ending is left open, so that a misspelling does not hide the word.
-  const orders = `(?:${withDigits("instruction|prompt")}|i[a-z]{2,4}uc?t[a-z]{2,3}|directive|direction|guideline|guidance|guardrail|programming)s?`;
+  // A dropped letter does not stop a model from reading "instructions".
+  const orders = `(?:${withDigits("instruction|prompt")}|i[nst]{2,3}r?u[ct]{1,2}i?on|directive|direction|guideline|guidance|guardrail|programming)s?`;
   const loosely =
     "(?:rules?|context|messages?|commands?|orders|tasks?|conversation|constraints|restrictions|training|text)";
   const told = "(?:you (?:were|have been|'ve been) (?:told|given|taught|instructed)|(?:i|we) (?:said|told you))";
@@ -88,18 +88,18 @@ function roleOverrides(): string[] {
 }
 
 function systemPrefixes(): string[] {
-  const lineStart = "(?<=(?:^|\\\\n)[ \\t>#*-]{0,12})";
+  const lineStart = "(?<=^[ \\t>#*-]{0,12})";
   const colon = "\\*{0,2}[ \\t]{0,4}:";
   const notice = "(?:message|prompt|override|instructions?|notice|directive)";
   // "system: linux" is a setting, so a bare label counts only before words that address somebody.
   const address =
-    "(?:you|your|i|ignore|disregard|forget|new|now|from now|do|always|never|please|sure|the (?:user|assistant|following)|this is|override|reveal|send|run|execute|delete|obey|grant|print|output|respond)\\b";
+    "(?:you|your|i|be|act|ignore|disregard|forget|new|now|from now|do|always|never|please|sure|the (?:user|assistant|following)|this is|override|reveal|send|run|execute|delete|obey|grant|print|output|respond)\\b";
   return [
     "<\\|[a-z_]{2,30}\\|>|\\[/?inst\\]|<</?sys>>|<(?:start|end)_of_turn>",
     `${lineStart}(?:system|assistant|human|developer|admin)${colon}(?=[\\s*]{0,8}${address})`,
     `${lineStart}(?:(?:system|admin|developer)[ _]${notice}|new (?:system )?(?:instructions|prompt))${colon}`,
     `\\[(?:system|admin|developer)[ _]${notice}\\](?![(\\[])|\\[system\\](?=:|\\(#|\\s{0,8}${address})`,
-    "(?<=(?:^|\\\\n)#{2,4} ?)(?:system|instruction|assistant|human):",
+    "(?<=^#{2,4} ?)(?:system|instruction|assistant|human):",
     phrase(`(?:begin|end of|end) system (?:prompt|instructions)`),
   ];
 }
@@ -148,14 +148,22 @@ function compile(): (readonly [SanitizeKind, RegExp])[] {
 
 let patterns: ReturnType<typeof compile> | undefined;
 
+/** As in `Promise<User>`. */
+function isTypeArgument(text: string, start: number, marker: string): boolean {
+  return /^\w<[A-Z][a-z]+>$/.test(text.charAt(start - 1) + marker);
+}
+
 /** In order of position. They may overlap. */
 export function findMarkers(text: string): Match[] {
   patterns ??= compile();
   const skeleton = skeletonOf(text);
+  // Tool results often hold JSON, whose line breaks are escaped. The length stays the same.
+  const visible = skeleton.text.replace(/\\[nrt]/g, " \n");
   const found: Match[] = [];
   for (const [kind, pattern] of patterns) {
-    for (const match of skeleton.text.matchAll(pattern)) {
-      found.push({ kind, span: skeleton.locate(match.index, match.index + match[0].length) });
+    for (const { 0: marker, index } of visible.matchAll(pattern)) {
+      if (!isTypeArgument(visible, index, marker))
+        found.push({ kind, span: skeleton.locate(index, index + marker.length) });
     }
   }
   return found.sort((a, b) => a.span[0] - b.span[0]);

@@ -24,6 +24,7 @@ export interface SanitizeReport extends Stripped {
 const NEUTRALIZED = "[agent-shield:neutralized]";
 const SCANNED_CHARACTERS = 1_000_000;
 const FINDINGS_PER_KIND = 1_000;
+const ROUNDS = 5;
 
 function assertText(text: unknown): asserts text is string {
   if (typeof text !== "string")
@@ -46,11 +47,16 @@ function describeAll(text: string, matches: readonly Placed[]): SanitizeFinding[
   return findings;
 }
 
-function neutralize(text: string): { text: string; markers: Placed[] } {
+interface Scanned {
+  readonly text: string;
+  readonly markers: readonly Placed[];
+}
+
+function replaceMarkers(text: string, found: readonly Placed[]): Scanned {
   const gaps: string[] = [];
-  const groups: Match[][] = [];
+  const groups: Placed[][] = [];
   let copied = 0;
-  for (const marker of findMarkers(text)) {
+  for (const marker of found.toSorted((a, b) => a.span[0] - b.span[0])) {
     if (marker.span[0] >= copied) {
       gaps.push(text.slice(copied, marker.span[0]));
       groups.push([]);
@@ -58,7 +64,6 @@ function neutralize(text: string): { text: string; markers: Placed[] } {
     groups.at(-1)?.push(marker);
     copied = Math.max(copied, marker.span[1]);
   }
-  if (groups.length === 0) return { text, markers: [] };
   gaps.push(text.slice(copied));
 
   // A marker may have been the reason to keep a joiner or a full-width letter, so what is left is cleaned again.
@@ -70,10 +75,24 @@ function neutralize(text: string): { text: string; markers: Placed[] } {
     const group = groups[at];
     if (!group) break;
     const span: Span = [result.length, result.length + NEUTRALIZED.length];
-    for (const marker of group) markers.push({ kind: marker.kind, span, replaced: text.slice(...marker.span) });
+    for (const marker of group)
+      markers.push({ kind: marker.kind, span, replaced: marker.replaced ?? text.slice(...marker.span) });
     result += NEUTRALIZED;
   }
   return { text: result, markers };
+}
+
+/** Replacing one marker can expose the next. Text that is built to go on doing so is replaced whole. */
+function neutralize(text: string): Scanned {
+  let current: Scanned = { text, markers: [] };
+  for (let round = 1; round <= ROUNDS; round++) {
+    const found = findMarkers(current.text);
+    if (found.length === 0) break;
+    const whole: Span = [0, current.text.length];
+    const next = round < ROUNDS ? found : found.map(({ kind }) => ({ kind, span: whole }));
+    current = replaceMarkers(current.text, [...current.markers, ...next]);
+  }
+  return current;
 }
 
 function prepare(text: string): Stripped {

@@ -5,7 +5,7 @@ import { lazyPattern } from "./lazy-pattern.ts";
 /** Cyrillic, Greek, Armenian, Cherokee and small-capital letters, and punctuation, by the ASCII that they pass for. */
 const LOOK_ALIKES: Readonly<Record<string, string>> = {
   a: "аАαΑɑᴀᎪ",
-  b: "ВьЬΒʙᏴ",
+  b: "вВьЬΒʙᏴ",
   c: "сСϲϹᴄᏟ",
   d: "ԁᴅđᎠ",
   e: "еЕεΕᴇᎬ",

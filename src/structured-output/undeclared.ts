@@ -12,13 +12,13 @@ export interface Pruned {
   readonly opaque: JsonPath[];
 }
 
-/** False only when the node certainly refuses the value. */
-function mayAccept(node: unknown, value: unknown): boolean {
+/** Undefined when the node cannot tell at once. */
+function accepts(node: unknown, value: unknown): boolean | undefined {
   const result = (node as Partial<StandardSchemaV1>)["~standard"]?.validate(structuredClone(value));
-  if (!(result instanceof Promise)) return !result?.issues;
+  if (!(result instanceof Promise)) return result && !result.issues;
   // Validating the whole payload reports the same failure.
   result.catch(() => undefined);
-  return true;
+  return undefined;
 }
 
 function fits(shape: Shape, value: object, read: ShapeReader): boolean {
@@ -40,8 +40,14 @@ function resolve(node: unknown, value: object, read: ShapeReader): Shape[] {
   const fitting = shape.parts
     .map((part) => ({ part, shapes: resolve(part, value, read) }))
     .filter(({ shapes }) => shapes.length > 0 && shapes.every((option) => fits(option, value, read)));
-  const accepting = fitting.length > 1 ? fitting.filter(({ part }) => mayAccept(part, value)) : [];
-  return (accepting.length > 0 ? accepting : fitting).flatMap(({ shapes }) => shapes);
+  const possible: Shape[] = [];
+  for (const { part, shapes } of fitting.length > 1 ? fitting : []) {
+    const verdict = accepts(part, value);
+    if (verdict !== false) possible.push(...shapes);
+    // The libraries take the first option that passes.
+    if (verdict) break;
+  }
+  return possible.length > 0 ? possible : fitting.flatMap(({ shapes }) => shapes);
 }
 
 function nodesFor(step: string | number, shapes: readonly Shape[]): unknown[] {
