@@ -1,5 +1,6 @@
 // Claude Code's hook protocol. Its settings files are in claude-code-settings.ts.
 import type { Operation, ToolCall } from "../model/tool-call.ts";
+import { createWorkspace } from "../workspace/index.ts";
 import { objectionToChange } from "./claude-code-settings.ts";
 import type { Answer, HookEvent, HookProcess, JsonObject, Protocol } from "./harness.ts";
 import {
@@ -47,6 +48,19 @@ function multiEdit(args: JsonObject): Operation[] {
   return [{ kind: "edit", path: filePath(args), content: insertions.join("\n") }];
 }
 
+/** The session works in the worktree, or in a folder under it. */
+function exitWorktree(args: JsonObject, cwd: string): Operation[] {
+  if (args.action !== "remove" || !args.discard_changes) return [];
+  return [
+    {
+      kind: "shell",
+      language: "bash",
+      command: "git worktree remove --force .",
+      cwd: createWorkspace({ cwd }).project,
+    },
+  ];
+}
+
 // The second spelling of an argument is Copilot's, which runs a repository's Claude Code hooks too.
 const TOOLS: ToolTable = {
   Bash: (args) => [shell(text(args, "command"))],
@@ -61,9 +75,7 @@ const TOOLS: ToolTable = {
   Read: (args) => [{ kind: "read", path: filePath(args) }],
   Grep: (args) => [search(args)],
   WebFetch: (args) => [{ kind: "fetch", url: text(args, "url") }],
-  // The session's working folder is the worktree, or a folder in it.
-  ExitWorktree: (args) =>
-    args.action === "remove" && args.discard_changes ? [shell("git worktree remove --force .")] : [],
+  ExitWorktree: exitWorktree,
 };
 
 /** An event with no tool name is told by its arguments. */

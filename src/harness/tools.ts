@@ -2,7 +2,7 @@
 import type { Operation, ShellLanguage, ToolCall } from "../model/tool-call.ts";
 import type { JsonObject } from "./harness.ts";
 
-export type ToolTable = Readonly<Record<string, (args: JsonObject) => readonly Operation[]>>;
+export type ToolTable = Readonly<Record<string, (args: JsonObject, cwd: string) => readonly Operation[]>>;
 
 class ArgumentError extends Error {}
 
@@ -53,7 +53,7 @@ export function readCall(tools: ToolTable, tool: string, input: unknown, cwd: st
   try {
     const read = Object.hasOwn(tools, tool) ? tools[tool] : undefined;
     const args = object(read ? input : (input ?? {}), "the tool's input");
-    return { tool, args, operations: read?.(args) ?? [], cwd };
+    return { tool, args, operations: read?.(args, cwd) ?? [], cwd };
   } catch (error) {
     if (error instanceof ArgumentError) return unreadableCall(error.message, cwd, tool);
     throw error;
