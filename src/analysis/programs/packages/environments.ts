@@ -143,6 +143,24 @@ export const ENVIRONMENTS: readonly Cli[] = [
     passes: ["nix-shell --run 'npm test'"],
   },
   {
+    names: "doppler infisical op bws teller",
+    subject: "system-settings",
+    options: "-p|--project= -c|--config= -e|--env= --path= --env-file= --token= --projectId= --account=",
+    commands: { run: [{ options: "--command=", when: "--command", run: afterDashes }, runsCommand()] },
+    stops: ["doppler run -p app -c dev -- npm publish", "infisical run --command 'rm -rf notes'"],
+    passes: ["op run --env-file=.env -- npm test"],
+  },
+  {
+    names: "aws-vault chamber",
+    subject: "system-settings",
+    options: "-d|--duration= --region= -t|--mfa-token= --backend= --prompt=",
+    commands: {
+      exec: [{ when: ({ options }) => options.dashesAt !== undefined, run: afterDashes }, runsCommand(undefined, 1)],
+    },
+    stops: ["aws-vault exec prod -- npm publish", "aws-vault exec prod npm publish"],
+    passes: ["chamber exec app -- npm test"],
+  },
+  {
     names: "cross-env cross-env-shell",
     subject: "system-settings",
     commands: {

@@ -27,7 +27,7 @@ const RUNS_NOTHING = [
   "--evaluate",
   "--init",
 ];
-const HEADER = /^@?([\w-]+)((?:[^:"']|"[^"]*"|'[^']*')*):(?!=)([^#]*)/;
+const HEADER = /^@?([\w-]+)(?![\w-])((?:[^:"']|"[^"]*"|'[^']*')*):(?!=)([^#]*)/;
 
 function readJustfile(
   context: Context,

@@ -1,6 +1,6 @@
 // The package managers of Rust, Go, Ruby, PHP, .NET, the JVM and other languages.
 import { parentOf } from "../../../common/paths.ts";
-import type { Call, Cli, Handler } from "../catalogue/define.ts";
+import type { Call, Cli } from "../catalogue/define.ts";
 import { noteFetchedTools, noteInstalls, runTool } from "./installs.ts";
 import { isKnownTool } from "./known-tools.ts";
 import { fieldsAt, findAbove, followTask, readFields, runLine, stringsOf } from "./manifests.ts";
@@ -17,12 +17,6 @@ function goRun({ context, operands, stdin }: Call): string | undefined {
   if (target.includes("@")) return runTool(context, "go", operands, [], stdin);
   return target.endsWith(".go") ? context.runFile("other", target, { stdin }) : context.placeholders.opaque(stdin);
 }
-
-/** Hands a plugin's subcommand, such as `cargo sqlx`, to the program behind it if the catalogue has one. */
-const runPlugin: Handler = ({ context, name, operands: [plugin = "", ...args], stdin }) => {
-  const program = `${name}-${plugin}`;
-  return context.knows(program) ? context.run([program, ...args], stdin) : context.placeholders.opaque(stdin);
-};
 
 function runComposerScript(call: Call, name: string, args: readonly string[]): string {
   const context = whereRun(call);
@@ -60,7 +54,6 @@ export const LANGUAGE_MANAGERS: readonly Cli[] = [
       }),
       "+*? owner": publishes("Changes who may publish this crate.", { when: "-a --add -r --remove" }),
       release: publishes("Releases and publishes this crate.", { when: "-x --execute" }),
-      "+*?": { stopAtOperand: 1, run: runPlugin },
     },
     stops: [
       "cargo add serde -F derive",
@@ -172,7 +165,6 @@ export const LANGUAGE_MANAGERS: readonly Cli[] = [
       restore: restores("nuget"),
       "nuget push": publishes("Publishes {1|this package} to a NuGet feed."),
       "nuget delete": publishes("Removes {1} from a NuGet feed."),
-      "": { stopAtOperand: 1, run: runPlugin },
     },
     stops: ["dotnet add app.csproj package Serilog", "dotnet tool install -g some-tool", "dotnet nuget push app.nupkg"],
     passes: ["dotnet publish -c Release", "dotnet tool restore", "dotnet nuget push app.nupkg -s ./feed"],

@@ -64,7 +64,7 @@ class Makefile {
     let conditions = 0;
     let defining = false;
     for (const raw of readManifest(this.context, file).split(/(?<!\\)\n/)) {
-      this.context.analysis.step();
+      for (let each = 0; each <= current.length; each++) this.context.analysis.step();
       const line = (raw.replaceAll("\\\n", " ").split("#", 1)[0] ?? "").trim();
       if (defining) defining = line !== "endef";
       else if (raw.startsWith("\t") && current.length > 0) for (const { lines } of current) lines.push(raw.slice(1));
@@ -98,7 +98,7 @@ class Makefile {
     return wordsOf(targets).map((target) => {
       if (!/^\.\w|%/.test(target)) this.firstTarget ??= target;
       const recipe = this.recipes.get(target) ?? { file, needs: [], lines: [] };
-      for (const need of wordsOf(needs)) recipe.needs.push(need);
+      for (const need of wordsOf(this.context.analysis.produced(needs))) recipe.needs.push(need);
       if (inline.length > 0) recipe.lines.push(inline.join(";"));
       this.recipes.set(target, recipe);
       return recipe;

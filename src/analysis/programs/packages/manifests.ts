@@ -1,7 +1,9 @@
 // Finding and reading a project's manifests, and running the commands that they hold.
 import { quote } from "shell-quote";
 import { parse as parseToml } from "smol-toml";
+import { LIMITS } from "../../../common/limits.ts";
 import { childOf, isWithin, lineage } from "../../../common/paths.ts";
+import { admit } from "../../../common/unknown.ts";
 import type { Context } from "../../context.ts";
 import { readText } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
@@ -32,7 +34,9 @@ export function inFolder(context: Context, folder: string | undefined): Context 
 export function readManifest(context: Context, path: string): string {
   context.analysis.step();
   if (context.disk.kind(path) === undefined) return "";
-  return (readText(context, path) ?? "").replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  // After an edit that cannot be followed, such as a version bump by `sed`, the text before it is the best guide.
+  const text = readText(context, path) ?? admit(context.workspace.readText(path, LIMITS.scriptBytes) ?? "");
+  return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 }
 
 /** A manifest that does not parse declares nothing, and its own tool would refuse to run it. */

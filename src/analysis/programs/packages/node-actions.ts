@@ -4,7 +4,7 @@ import type { Context } from "../../context.ts";
 import type { Call, Row, Rows } from "../catalogue/define.ts";
 import { noteFetchedTools, noteInstalls, noteNodeRemovals, runTool } from "./installs.ts";
 import { findAbove, inFolder, runLine } from "./manifests.ts";
-import { nearestPackage, type Package, runScript, scriptNames, selectPackages } from "./package-json.ts";
+import { nearestPackage, type Package, runScript, scriptNames, selectPackages, setScripts } from "./package-json.ts";
 import { publishes, whereRun, withoutDashes } from "./rows.ts";
 
 const INSTALL_EVENTS = ["install", "prepare"];
@@ -119,12 +119,14 @@ function runPublishEvents(call: Call): void {
   runOwnEvents(call, PUBLISH_EVENTS, true);
 }
 
-const unlessDry: Row = { unless: "--dry-run" };
+const UNLESS_DRY: Row = { unless: "--dry-run" };
 
-export const REGISTRY_COMMANDS: Readonly<Record<string, Rows>> = {
+export const SHARED_COMMANDS: Readonly<Record<string, Rows>> = {
+  "pm? pkg set": (call) => setScripts(startingPoint(call), call.operands),
+  "token create": { prints: "a new npm token" },
   "npm? pub[lish]": [
-    publishes("Publishes {|this package} to the registry, where a version cannot be replaced.", {
-      ...unlessDry,
+    publishes("Publishes this package to the registry, where a version cannot be replaced.", {
+      ...UNLESS_DRY,
       instead: "Use --dry-run to see what would be published.",
       run: runPublishEvents,
     }),
@@ -132,9 +134,9 @@ export const REGISTRY_COMMANDS: Readonly<Record<string, Rows>> = {
   ],
   "unp[ublish]": publishes(
     "Removes {|this package} from the registry, which breaks whatever depends on it.",
-    unlessDry,
+    UNLESS_DRY,
   ),
-  "dep[recate]": publishes("Marks {1} as deprecated for everyone who installs it.", unlessDry),
+  "dep[recate]": publishes("Marks {1} as deprecated for everyone who installs it.", UNLESS_DRY),
   "npm? dist-tag|dist-tags|tag add|set|rm|remove|del": publishes("Changes which published version a tag installs: {}."),
   "owner|author add|rm|remove": publishes("Changes who may publish a package: {}."),
   "access set|grant|revoke|public|restricted": publishes("Changes who can reach a published package: {}."),

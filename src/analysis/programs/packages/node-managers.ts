@@ -9,13 +9,13 @@ import {
   EXECUTES,
   fetchAndRun,
   install,
-  REGISTRY_COMMANDS,
   runNamedScript,
+  SHARED_COMMANDS,
   scriptOr,
   uninstall,
 } from "./node-actions.ts";
 import { selectPackages } from "./package-json.ts";
-import { whereRun } from "./rows.ts";
+import { installs, whereRun } from "./rows.ts";
 
 const SHARED = "--registry= --tag= --access= --otp= --loglevel= --cpu= --os= --libc= --omit=";
 const NPM = `${SHARED} -C|--prefix= -w|--workspace= -ws|--ws|--workspaces --include= --cache= --userconfig= --globalconfig=
@@ -63,7 +63,7 @@ export const NODE_MANAGERS: readonly Cli[] = [
       "init|innit|cr[eate]": CREATES,
       version: { when: "*", run: (call) => runNamedScript(call, "version", []) },
       pack: (call) => runNamedScript(call, "pack", []),
-      ...REGISTRY_COMMANDS,
+      ...SHARED_COMMANDS,
     },
     stops: [
       "npm i -D left-pad",
@@ -101,7 +101,7 @@ export const NODE_MANAGERS: readonly Cli[] = [
       create: CREATES,
       "t|tst": (call) => runNamedScript(call, "test", call.operands),
       "recursive|multi|m": { stopAtOperand: 1, run: (call) => whereRun(call).run(["pnpm", "-r", ...call.operands]) },
-      ...REGISTRY_COMMANDS,
+      ...SHARED_COMMANDS,
       [OWN_VERBS]: {},
       "run|run-script?": SCRIPT_OR_COMMAND,
     },
@@ -133,7 +133,7 @@ export const NODE_MANAGERS: readonly Cli[] = [
         stopAtOperand: 1,
         run: (call) => inMembers(call, call.options.values("--include", "--from"), call.operands),
       },
-      ...REGISTRY_COMMANDS,
+      ...SHARED_COMMANDS,
       [OWN_VERBS]: {},
       "run?": [
         { when: "*", ...SCRIPT_OR_COMMAND },
@@ -153,7 +153,7 @@ export const NODE_MANAGERS: readonly Cli[] = [
       x: FETCHES,
       "c|create": CREATES,
       exec: (call) => runLine(whereRun(call), call.operands.join(" "), [], call.stdin),
-      ...REGISTRY_COMMANDS,
+      ...SHARED_COMMANDS,
       [`test|build|update|upgrade|${OWN_VERBS}`]: {},
       "run?": [
         {
@@ -182,5 +182,13 @@ export const NODE_MANAGERS: readonly Cli[] = [
     },
     stops: ["corepack pnpm@9 add left-pad"],
     passes: ["corepack enable", "corepack pnpm install"],
+  },
+  {
+    names: "expo ng",
+    subject: "publication",
+    dryRun: "--dry-run --check",
+    commands: { "install|add": installs("npm") },
+    stops: ["npx expo install left-pad", "ng add left-pad"],
+    passes: ["npx expo install --fix", "ng build"],
   },
 ];

@@ -87,7 +87,19 @@ export function scriptNames({ fields }: Package): string[] {
   return Object.keys(fieldsAt(fields, "scripts"));
 }
 
-export interface ScriptRun {
+/** Notes the scripts that `npm pkg set scripts.name=text` adds, for a later part of the command that runs them. */
+export function setScripts(context: Context, settings: readonly string[]): void {
+  const added = settings.map((setting) => /^scripts\.([^=]+)=(.*)/s.exec(setting)).filter((match) => match !== null);
+  if (added.length === 0) return;
+  const { folder, fields } = nearestPackage(context);
+  const scripts = {
+    ...fieldsAt(fields, "scripts"),
+    ...Object.fromEntries(added.map(([, name, text]) => [name, text])),
+  };
+  context.disk.put(childOf(folder, MANIFEST), { is: "file", data: JSON.stringify({ ...fields, scripts }) });
+}
+
+interface ScriptRun {
   readonly args?: readonly string[];
   readonly stdin?: string;
   /** Leaves out the `pre` and `post` scripts. */

@@ -74,7 +74,7 @@ function scriptOrCommand(file: string, ...table: readonly string[]): Row {
 
 export const PYTHON_MANAGERS: readonly Cli[] = [
   {
-    names: "pip pip2 pip3 pip3.8 pip3.9 pip3.10 pip3.11 pip3.12 pip3.13 pip3.14 pip3.15",
+    names: "pip",
     subject: "publication",
     options: PIP,
     dryRun: "--dry-run",

@@ -6,7 +6,6 @@ import { writeFile } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
 import type { Call, Cli, Row } from "../catalogue/define.ts";
 
-const FILE_SYSTEMS = "ext2 ext3 ext4 xfs btrfs vfat fat msdos exfat ntfs f2fs minix udf hfsplus bcachefs".split(" ");
 /** Devices that stand for an image file or for memory, so that wiping one is no catastrophe. */
 const VIRTUAL_DEVICE = /^\/dev\/(?:mapper\/)?(?:loop|zram|ram|nbd)\d/;
 
@@ -44,7 +43,7 @@ const REPARTITIONS = "Repartitions";
 
 export const DISKS: readonly Cli[] = [
   {
-    names: `mkfs mke2fs mkdosfs mkntfs mkexfatfs mkswap newfs newfs_hfs newfs_apfs newfs_msdos newfs_exfat mkfs.${FILE_SYSTEMS.join(" mkfs.")}`,
+    names: "mkfs newfs mke2fs mkdosfs mkntfs mkexfatfs mkswap",
     subject: "disk",
     options: "-t|--type= -L|--label= -b= -E= -O= -U= -T= -i= -m= -d= -s=",
     dryRun: ({ name, options }) =>

@@ -20,9 +20,10 @@ const ADDITIONS = { "mcp add*": ADDS, "plugin|plugins|extension|extensions marke
 const REMOVALS = { "plugin|plugins|extension|extensions marketplace? disable|uninstall|remove|rm": REMOVES_GUARD };
 const NO_SESSION = "--version -v -V";
 
-/** Whether the command itself turns one of these variables on. */
-function sets({ context }: Call, ...names: readonly string[]): boolean {
-  return names.some((name) => !/^(?:|0|false)$/.test(context.site.env?.(name) ?? ""));
+/** Whether the command itself turns one of these variables on, or points the harness at another home's settings. */
+function switchesOff({ context }: Call, ...names: readonly string[]): boolean {
+  const isElsewhere = context.variable("HOME") !== context.workspace.home;
+  return isElsewhere || names.some((name) => !/^(?:|0|false)$/.test(context.site.env?.(name) ?? ""));
 }
 
 function claudeSkipsHooks(call: Call): boolean {
@@ -35,7 +36,7 @@ function claudeSkipsHooks(call: Call): boolean {
   if (options.value("--tools") === "") return false;
   return (
     options.has("--bare", "--safe-mode", "--restricted") ||
-    sets(call, "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SHELL_PREFIX", "CLAUDE_CONFIG_DIR") ||
+    switchesOff(call, "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SHELL_PREFIX", "CLAUDE_CONFIG_DIR") ||
     (sources !== undefined && !sources.includes("user")) ||
     settings.some((text) =>
       /"disableAllHooks"\s*:\s*true|"agent-shield[^"]{0,100}"\s*:\s*false|CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)/.test(text),
@@ -49,7 +50,7 @@ function codexSkipsHooks(call: Call): boolean {
     options.values("--disable").some((feature) => feature.endsWith("hooks")) ||
     options.values("--config").some((value) => /^features\b.*hooks\s*=\s*false/.test(value)) ||
     options.has("--ignore-user-config") ||
-    sets(call, "CODEX_HOME")
+    switchesOff(call, "CODEX_HOME")
   );
 }
 
@@ -120,7 +121,7 @@ export const HARNESSES: readonly Cli[] = [
       ...ADDITIONS,
       ...REMOVALS,
       "": {
-        when: (call) => call.options.has("--config-dir") || sets(call, "GEMINI_CLI_HOME", "COPILOT_HOME"),
+        when: (call) => call.options.has("--config-dir") || switchesOff(call, "GEMINI_CLI_HOME", "COPILOT_HOME"),
         does: UNGUARDED,
       },
     },
@@ -134,7 +135,7 @@ export const HARNESSES: readonly Cli[] = [
     commands: {
       ...ADDITIONS,
       "": {
-        when: (call) => call.options.has("--pure", "--no-plugins") || sets(call, "OPENCODE_PURE"),
+        when: (call) => call.options.has("--pure", "--no-plugins") || switchesOff(call, "OPENCODE_PURE"),
         does: UNGUARDED,
       },
     },
@@ -157,7 +158,7 @@ export const HARNESSES: readonly Cli[] = [
       "agent|gateway|tui": {
         when: (call) =>
           call.options.has("--profile", "--dev") ||
-          sets(call, "OPENCLAW_CONFIG_PATH", "OPENCLAW_STATE_DIR", "OPENCLAW_HOME", "OPENCLAW_PROFILE"),
+          switchesOff(call, "OPENCLAW_CONFIG_PATH", "OPENCLAW_STATE_DIR", "OPENCLAW_HOME", "OPENCLAW_PROFILE"),
         does: UNGUARDED,
       },
     },

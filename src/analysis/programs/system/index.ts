@@ -8,4 +8,7 @@ import { SETTINGS } from "./settings.ts";
 
 export const SYSTEM_CLIS: readonly Cli[] = [...DISKS, ...SERVICES, ...SETTINGS, ...HARNESSES];
 
-export const SYSTEM_PROGRAMS: readonly ProgramTable[] = [defineClis(SYSTEM_CLIS), PROCESSES];
+/** These only look things up, and their operands are often the names of programs: `getent passwd`, `last reboot`. */
+const LOOKUPS: ProgramTable = { "getent last journalctl ldd lsof dpkg-query apt-cache": () => undefined };
+
+export const SYSTEM_PROGRAMS: readonly ProgramTable[] = [defineClis(SYSTEM_CLIS), PROCESSES, LOOKUPS];

@@ -92,8 +92,9 @@ function kill({ args, context }: Invocation): void {
     if (target === "-1") noteKill(context, [EVERYTHING], signal);
     if (target === "1") noteKill(context, ["init"], signal);
     for (const origin of context.placeholders.originsOf(target)) {
-      if (origin.kind !== "file" || origin.path !== PROCESS_TABLE) continue;
-      const wanted = (origin.filters ?? []).filter(({ inverted }) => !inverted);
+      if (origin.kind !== "file" || origin.path !== PROCESS_TABLE || origin.tree) continue;
+      // An empty pattern stands for a step that picks lines by a test of its own, as awk does.
+      const wanted = (origin.filters ?? []).filter(({ inverted, pattern }) => !inverted && pattern !== "");
       noteKill(
         context,
         wanted.map(({ pattern }) => pattern),
@@ -125,8 +126,10 @@ export const PROCESSES: ProgramTable = {
   pidof: ({ args, context }) =>
     args.includes("-s") ? undefined : processList(context, parseArguments(args).operands.join("|")),
   ps({ args, context }) {
-    const parsed = parseArguments(args, { options: "-C= -o|--format= -p|--pid= --ppid= -u|-U|--user=" });
-    if (parsed.has("--pid", "--ppid")) return;
+    const parsed = parseArguments(args, {
+      options: "-C= -o|--format= -p|--pid= --ppid= -s|--sid= -g= -t= -u|-U|--user=",
+    });
+    if (parsed.has("--pid", "--ppid", "--sid", "-g", "-t")) return;
     const idsOnly = /^pid=?$/.test(parsed.value("--format") ?? "");
     return processList(context, parsed.value("-C")?.replaceAll(",", "|") ?? (idsOnly ? EVERYTHING : undefined));
   },

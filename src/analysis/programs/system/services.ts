@@ -109,4 +109,31 @@ export const SERVICES: readonly Cli[] = [
     stops: ["loginctl terminate-user dev"],
     passes: ["loginctl list-sessions"],
   },
+  {
+    names: "nginx apachectl apache2ctl caddy",
+    subject: "service",
+    commands: { "stop|quit|graceful-stop": "Stops the web server." },
+    stops: ["nginx -s stop", "apachectl graceful-stop"],
+    passes: ["nginx -s reload", "nginx -t"],
+  },
+  {
+    names: "systemd-run",
+    subject: "autorun",
+    commands: {
+      "": {
+        when: ({ args }) => args.some((arg) => arg.startsWith("--on-")),
+        does: "Schedules a command to run later, unwatched.",
+      },
+    },
+    stops: ["systemd-run --user --on-calendar=daily date"],
+    passes: ["systemd-run --user --scope date"],
+  },
+  {
+    names: "tmux",
+    subject: "processes",
+    options: "-L= -S=",
+    commands: { "kill-ser[ver]": { unless: "-L -S", does: "Ends every tmux session and all that runs in them." } },
+    stops: ["tmux kill-server"],
+    passes: ["tmux -L test kill-server", "tmux kill-session -t build"],
+  },
 ];

@@ -133,4 +133,16 @@ export const SETTINGS: readonly Cli[] = [
     "networksetup -setdnsservers Wi-Fi 192.0.2.1",
     "networksetup -listallhardwareports",
   ),
+  setting(
+    "security",
+    { "add-trusted-cert|remove-trusted-cert|delete-certificate": TRUST, "delete-keychain": "Deletes the keychain {}." },
+    "security add-trusted-cert -d ca.crt",
+    "security list-keychains",
+  ),
+  setting(
+    "hostnamectl timedatectl",
+    { "set-*": "Changes this machine's name or clock." },
+    "timedatectl set-ntp false",
+    "hostnamectl status",
+  ),
 ];
