@@ -18,9 +18,15 @@ export class Analysis {
   readonly running: Set<string> = new Set();
   /** What `git add` has staged, which a later `git commit` saves. */
   readonly staged: string[] = [];
+  /** Process substitutions that read what is written to their path. */
+  readonly pipes: Map<string, (data: string) => void> = new Map();
+  /** The git aliases that the command has set. */
+  readonly gitSettings: Map<string, string> = new Map();
+  /** The git branch that the command has switched to. */
+  branch: string | undefined;
   saved: Saved | undefined;
+  steps = 0;
   private depth = 0;
-  private steps = 0;
   private characters = 0;
 
   constructor(workspace: Workspace) {
@@ -56,12 +62,13 @@ export class Analysis {
     }
   }
 
-  save({ edits = false, untracked = false, paths = [] }: Partial<Saved>): void {
+  save({ edits = false, untracked = false, paths = [], committed = [] }: Partial<Saved>): void {
     const before = this.saved;
     this.saved = {
       edits: edits || before?.edits === true,
       untracked: untracked || before?.untracked === true,
       paths: before === undefined ? paths : before.paths.concat(paths),
+      committed: before === undefined ? committed : before.committed.concat(committed),
     };
   }
 }

@@ -45,10 +45,17 @@ export function noteUnknownCode(context: Context, code: string): void {
   context.emit({ kind: "execute", origins: context.placeholders.originsOf(wholeLines.join("")) });
 }
 
-export function runCode(context: Context, language: Language, code: string, run: CodeRun): string {
+/** The text of code, with what it takes from files on disk put in and reported. */
+export function revealCode(context: Context, code: string): string {
+  if (isKnown(code)) return code;
   const fromFiles = context.placeholders.originsOf(code).filter(({ kind }) => kind === "file");
   if (fromFiles.length > 0) context.emit({ kind: "execute", origins: fromFiles });
-  const text = context.placeholders.reveal(code);
+  // An unseen variable stays as it is, because it may be empty.
+  return context.placeholders.replace(code, ({ unseen, reveal }) => (unseen ? undefined : reveal?.()));
+}
+
+export function runCode(context: Context, language: Language, code: string, run: CodeRun): string {
+  const text = revealCode(context, code);
   if (language !== "bash") noteUnknownCode(context, text);
   return interpret(context, language, text, run);
 }
@@ -73,7 +80,10 @@ export function followScript<Result>(
   if (analysis.running.has(file) || text.includes("\0") || (!isKnown(text) && text.length === UNKNOWN.length)) return;
   analysis.running.add(file);
   try {
-    return follow(pending === undefined ? context.with({ script: disk.realPath(file) }) : context, text.replaceAll("\r\n", "\n"));
+    return follow(
+      pending === undefined ? context.with({ script: disk.realPath(file) }) : context,
+      text.replaceAll("\r\n", "\n"),
+    );
   } finally {
     analysis.running.delete(file);
   }

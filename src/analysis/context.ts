@@ -7,6 +7,7 @@ import { type CodeRun, type Language, runCode, runFile } from "./code.ts";
 import { launch } from "./launch.ts";
 import { PendingDisk } from "./pending-disk.ts";
 import type { Placeholders } from "./placeholders.ts";
+import { findProgram } from "./programs/index.ts";
 import { REMOTE_HOME, unseenWorkspace } from "./unseen-workspace.ts";
 
 /** Another machine or a container. */
@@ -19,6 +20,8 @@ export interface Elsewhere {
   /** A new container, whose own files matter to nobody. */
   readonly throwaway?: boolean;
 }
+
+const TEMP_VARIABLES = ["TMPDIR", "TEMP", "TMP"];
 
 interface Site {
   readonly cwd: string;
@@ -77,13 +80,16 @@ export class Context {
     if (name === "HOME") return this.workspace.home;
     if (name === "PWD") return this.cwd;
     const inherited = Object.hasOwn(this.workspace.env, name) ? this.workspace.env[name] : undefined;
-    if (inherited === undefined) return this.placeholders.unseen(name);
+    if (inherited === undefined)
+      return this.placeholders.unseen(name, TEMP_VARIABLES.includes(name) ? "/tmp/" : undefined);
     return isSecretName(name, inherited) ? this.placeholders.from([{ kind: "variable", name }]) : admit(inherited);
   }
 
   emit(effect: BareEffect & Setting): void {
     const { script, elsewhere } = this.site;
-    this.analysis.effects.push(script === undefined && !elsewhere ? effect : { script, host: elsewhere?.host, ...effect });
+    this.analysis.effects.push(
+      script === undefined && !elsewhere ? effect : { script, host: elsewhere?.host, ...effect },
+    );
   }
 
   /** Reports damage or change to something other than a file. Both texts are whole sentences. */
@@ -105,6 +111,11 @@ export class Context {
   /** Follows a program given as words, with no shell in between, and returns its output. */
   run(argv: readonly string[], stdin?: string): string {
     return launch(this, argv, stdin);
+  }
+
+  /** Whether the program catalogue has this name. */
+  knows(name: string): boolean {
+    return findProgram(name) !== undefined;
   }
 
   /** Follows source text and returns its output. Code that came from the network or a decoder is reported. */

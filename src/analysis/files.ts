@@ -14,7 +14,7 @@ const PROCESS_ENVIRONMENT = /^\/proc\/[^/]+\/environ$/;
 /** A file's content, as data to pass on. With `tree`, a folder gives everything under it. */
 export function readFile(context: Context, text: string, tree?: TreeScope): string {
   const { placeholders, disk } = context;
-  const listed = placeholders.within(text).flatMap(({ lists }) => lists ?? []);
+  const listed = placeholders.listsIn(text);
   if (listed.length > 0) return placeholders.from(listed);
   const path = absolutePath(context, text);
   if (path === "/dev/null") return "";
@@ -23,7 +23,9 @@ export function readFile(context: Context, text: string, tree?: TreeScope): stri
   if (pending?.is === "file") return pending.data;
   const source = pending?.is === "copy" ? pending.of : pending?.is === "link" ? disk.realPath(path) : path;
   if (tree === undefined) return contentOnDisk(context, source);
-  const added = disk.under(path).map(([each]) => readFile(context, each, disk.at(each)?.is === "copy" ? tree : undefined));
+  const added = disk
+    .under(path)
+    .map(([each]) => readFile(context, each, disk.at(each)?.is === "copy" ? tree : undefined));
   return placeholders.from([{ kind: "file", path: source, tree }]) + added.join("");
 }
 
@@ -40,7 +42,9 @@ function contentOnDisk(context: Context, path: string): string {
 /** The content of several files, where `-` or none at all means standard input. */
 export function readInputs(context: Context, paths: readonly string[], stdin: string | undefined): string {
   if (paths.length === 0) return stdin ?? "";
-  return paths.map((path) => (path === "-" || path === "/dev/stdin" ? (stdin ?? "") : readFile(context, path))).join("");
+  return paths
+    .map((path) => (path === "-" || path === "/dev/stdin" ? (stdin ?? "") : readFile(context, path)))
+    .join("");
 }
 
 /** A file's text, for a verdict that depends on it. Undefined when it is missing, too large or not yet made. */
@@ -50,8 +54,10 @@ export function readText(context: Context, path: string): string | undefined {
 }
 
 export function writeFile(context: Context, text: string, mode: WriteMode, data: string = UNKNOWN): void {
-  if (NO_FILE.test(text)) return;
   const { disk, analysis } = context;
+  analysis.pipes.get(text)?.(data);
+  if (/^\/dev\/(?:tty|stdout|stderr)$/.test(text)) context.print(data);
+  if (NO_FILE.test(text)) return;
   const origins = context.placeholders.originsOf(data);
   for (const location of locate(context, text, true)) {
     const { path } = location;
@@ -64,7 +70,11 @@ export function writeFile(context: Context, text: string, mode: WriteMode, data:
     else {
       const before = disk.kind(path) === undefined ? "" : readFile(context, path);
       const after = mode === "append" ? before + data : context.placeholders.derived(before, data);
-      disk.put(path, { is: "file", data: after.length > LIMITS.scriptBytes ? context.placeholders.derived(after) : after, movedFrom });
+      disk.put(path, {
+        is: "file",
+        data: after.length > LIMITS.scriptBytes ? context.placeholders.derived(after) : after,
+        movedFrom,
+      });
     }
   }
 }
@@ -106,9 +116,15 @@ export interface Transfer {
 }
 
 /** Copies or moves files and folders, as `cp -r` and `mv` do. */
-export function transferPaths(context: Context, sources: readonly string[], destination: string, how: Transfer = {}): void {
+export function transferPaths(
+  context: Context,
+  sources: readonly string[],
+  destination: string,
+  how: Transfer = {},
+): void {
   const intoFolder =
-    !how.exact && (sources.length > 1 || /[\\/]$/.test(destination) || context.disk.isFolder(absolutePath(context, destination)));
+    !how.exact &&
+    (sources.length > 1 || /[\\/]$/.test(destination) || context.disk.isFolder(absolutePath(context, destination)));
   const moved: string[] = [];
   for (const source of sources) {
     for (const from of locate(context, source, false)) {
@@ -118,7 +134,8 @@ export function transferPaths(context: Context, sources: readonly string[], dest
         if (how.move) context.emit({ kind: "move", to: to.path, ...from, ifEmpty });
         if (NO_FILE.test(to.path)) {
           if (how.move) removePaths(context, [from.path], { recursive: true });
-        } else if (!(how.keepExisting && context.disk.kind(to.path))) place(context, from.path, { ...to, ifEmpty }, how);
+        } else if (!(how.keepExisting && context.disk.kind(to.path)))
+          place(context, from.path, { ...to, ifEmpty }, how);
       }
       if (how.move) moved.push(from.path);
     }
@@ -140,11 +157,14 @@ function place(context: Context, from: string, to: Location, how: Transfer): voi
     return;
   }
   const pending = disk.at(from);
-  const origins: readonly Origin[] = context.placeholders.originsOf(readFile(context, from, isFolder ? WHOLE_TREE : undefined));
+  const origins: readonly Origin[] = context.placeholders.originsOf(
+    readFile(context, from, isFolder ? WHOLE_TREE : undefined),
+  );
   const putsBack = pending?.is === "copy" && pending.of === to.path;
   const mode = from === "/dev/null" ? "truncate" : putsBack ? "edit" : "clobber";
   context.emit({ kind: "write", mode, origins, movedFrom: disk.movedFrom(to.path), saved: analysis.saved, ...to });
-  if (pending?.is === "file") disk.put(to.path, { ...pending, movedFrom: how.move ? (pending.movedFrom ?? from) : undefined });
+  if (pending?.is === "file")
+    disk.put(to.path, { ...pending, movedFrom: how.move ? (pending.movedFrom ?? from) : undefined });
   else if (pending?.is === "copy") disk.put(to.path, { ...pending, moved: pending.moved && how.move === true });
   else disk.put(to.path, pending?.is === "link" ? pending : { is: "copy", of: from, moved: how.move === true });
   if (!isFolder) return;
@@ -164,7 +184,13 @@ export function makeLink(context: Context, target: string, name: string, replace
   for (const location of locate(context, name, false)) {
     const path = absolutePath(context.with({ cwd: parentOf(location.path) }), target);
     const mode = replaces ? "clobber" : "touch";
-    context.emit({ kind: "write", mode, origins: [{ kind: "file", path }], saved: context.analysis.saved, ...location });
+    context.emit({
+      kind: "write",
+      mode,
+      origins: [{ kind: "file", path }],
+      saved: context.analysis.saved,
+      ...location,
+    });
     context.disk.put(location.path, { is: "link", target: path });
   }
 }

@@ -19,7 +19,9 @@ export function expandGlob(context: Context, pattern: string, options: GlobOptio
   const entriesOf = (prefix: string) => context.disk.list(context.disk.realPath(absolutePath(context, prefix || ".")));
   const foldersUnder = (prefix: string): string[] => {
     context.analysis.step();
-    const inner = entriesOf(prefix).filter(({ name, kind }) => kind === "folder" && (options.hidden || name[0] !== "."));
+    const inner = entriesOf(prefix).filter(
+      ({ name, kind }) => kind === "folder" && (options.hidden || name[0] !== "."),
+    );
     return [prefix, ...inner.flatMap(({ name }) => foldersUnder(`${prefix}${name}/`))];
   };
   let found = [""];
@@ -36,7 +38,9 @@ export function expandGlob(context: Context, pattern: string, options: GlobOptio
     found = found.flatMap((prefix) => {
       context.analysis.step();
       const names = entriesOf(prefix)
-        .filter(({ name, kind }) => (showsHidden || name[0] !== ".") && matches(name) && !(separator && kind === "file"))
+        .filter(
+          ({ name, kind }) => (showsHidden || name[0] !== ".") && matches(name) && !(separator && kind === "file"),
+        )
         .map(({ name }) => name)
         .sort();
       if (/^\*+$/.test(segment) && !segments.slice(index + 1).some(Boolean)) {
@@ -46,5 +50,7 @@ export function expandGlob(context: Context, pattern: string, options: GlobOptio
       return names.map((name) => prefix + name + separator);
     });
   }
-  return hasGlob(segments.at(-1) ?? "") ? found : found.filter((path) => context.disk.kind(absolutePath(context, path)));
+  return hasGlob(segments.at(-1) ?? "")
+    ? found
+    : found.filter((path) => context.disk.kind(absolutePath(context, path)));
 }

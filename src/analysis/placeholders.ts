@@ -1,4 +1,5 @@
 import { LimitError } from "../common/limits.ts";
+import { filterLines } from "../common/line-filters.ts";
 import { FIRST_PLACEHOLDER, isKnown, PLACEHOLDER_COUNT, PLACEHOLDERS, UNKNOWN } from "../common/unknown.ts";
 import type { LineFilter, Origin } from "../model/origin.ts";
 
@@ -11,6 +12,8 @@ export interface Unknown {
   readonly reveal?: () => string | undefined;
   /** It is a list of paths, and reading them reads from here. */
   readonly lists?: readonly Origin[];
+  /** It is the output of a shell that takes its commands from somewhere unknown. */
+  readonly fromOpenShell?: boolean;
 }
 
 const NO_ORIGINS: readonly Origin[] = [];
@@ -21,7 +24,8 @@ export class Placeholders {
   private readonly unseenVariables = new Map<string, string>();
 
   create(unknown: Unknown): string {
-    if (this.table.length >= PLACEHOLDER_COUNT) throw new LimitError("limit", "it has too many unknown values to follow");
+    if (this.table.length >= PLACEHOLDER_COUNT)
+      throw new LimitError("limit", "it has too many unknown values to follow");
     return String.fromCodePoint(FIRST_PLACEHOLDER + this.table.push(unknown) - 1);
   }
 
@@ -30,10 +34,11 @@ export class Placeholders {
     return origins.length === 0 ? UNKNOWN : this.create({ origins });
   }
 
-  unseen(name: string): string {
+  /** `likely` is what the variable would stand for if it were set. */
+  unseen(name: string, likely?: string): string {
     let placeholder = this.unseenVariables.get(name);
     if (placeholder === undefined) {
-      placeholder = this.create({ origins: [{ kind: "variable", name }], unseen: name });
+      placeholder = this.create({ origins: [{ kind: "variable", name }], unseen: name, reveal: () => likely });
       this.unseenVariables.set(name, placeholder);
     }
     return placeholder;
@@ -49,9 +54,29 @@ export class Placeholders {
     return this.from(this.originsOf(text).map((origin) => ({ ...origin, opaque: true })));
   }
 
+  /** Any one of the lines of `text`. */
+  anyLineOf(text: string): string {
+    if (text.trim().length === UNKNOWN.length && !isKnown(text)) return text.trim();
+    return this.create({ origins: this.originsOf(text), lists: this.listsIn(text), reveal: () => this.reveal(text) });
+  }
+
   /** Those lines of `text` that pass a filter. */
   filtered(text: string, filter: LineFilter): string {
-    return this.from(this.originsOf(text).map((origin) => ({ ...origin, filters: [...(origin.filters ?? []), filter] })));
+    const narrow = (origin: Origin): Origin => ({ ...origin, filters: [...(origin.filters ?? []), filter] });
+    const reveal = (): string | undefined => {
+      const whole = this.reveal(text);
+      return isKnown(whole) ? filterLines(whole.split("\n"), [filter]).join("\n") : undefined;
+    };
+    return this.create({ origins: this.originsOf(text).map(narrow), lists: this.listsIn(text), reveal });
+  }
+
+  /** A part picked out of `text`, such as one field. The whole is the best guess at it. */
+  excerpt(text: string): string {
+    return this.filtered(text, { pattern: "", ignoreCase: false, inverted: false });
+  }
+
+  listsIn(text: string): readonly Origin[] {
+    return this.within(text).flatMap(({ lists }) => lists ?? []);
   }
 
   within(text: string): Unknown[] {

@@ -14,6 +14,7 @@ export function unseenWorkspace(local: Workspace): Workspace {
     realPath: (path) => path,
     kind: () => undefined,
     size: () => 0,
+    isExecutable: () => false,
     list: () => [],
     readText: () => undefined,
     ignoresCase: () => false,

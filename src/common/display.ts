@@ -2,7 +2,8 @@ import { redact } from "../secrets/values.ts";
 import { replaceUnknown } from "./unknown.ts";
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to take out
-const UNPRINTABLE = /[\u0000-\u001f\u007f-\u009f\u00ad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ufeff]|\udb40[\udc00-\udc7f]/g;
+const UNPRINTABLE =
+  /[\u0000-\u001f\u007f-\u009f\u00ad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ufeff]|\udb40[\udc00-\udc7f]/g;
 
 /** One line that is safe to show or log: no secret, no control character, no placeholder, and not too long. */
 export function displayText(text: string, longest = 400): string {
@@ -17,5 +18,7 @@ export function displayText(text: string, longest = 400): string {
 export function nameSome(names: readonly string[], noun = "file"): string {
   const [first, second, third] = names;
   if (names.length <= 2) return names.join(" and ");
-  return names.length === 3 ? `${first}, ${second} and ${third}` : `${first}, ${second} and ${names.length - 2} more ${noun}s`;
+  return names.length === 3
+    ? `${first}, ${second} and ${third}`
+    : `${first}, ${second} and ${names.length - 2} more ${noun}s`;
 }

@@ -1,5 +1,7 @@
 // Shell patterns, as text. A backslash makes the next character plain.
 import picomatch from "picomatch";
+import { lineage } from "./paths.ts";
+import { replaceUnknown } from "./unknown.ts";
 
 export function hasGlob(pattern: string): boolean {
   return /[*?]|\[.+\]|[+@!]\(/.test(pattern.replace(/\\./gs, "_"));
@@ -22,8 +24,17 @@ export function globMatcher(pattern: string, ignoreCase = false): (text: string)
   }
   // picomatch reads paths, so slashes are disguised, and a first letter keeps "" and ".." from being special.
   const flatten = (text: string): string => `x${text.replaceAll("/", "\u2215").replaceAll("\n", "\u2424")}`;
-  const literalGroups = flatten(pattern).replace(/\\.|[?*+@!]\([^)]*\)|[()|]/g, (part) => (part.length > 1 ? part : `\\${part}`));
-  const matches = picomatch(literalGroups, { dot: true, nocase: ignoreCase, nobrace: true, posix: true, windows: false, literalBrackets: false });
+  const literalGroups = flatten(pattern).replace(/\\.|[?*+@!]\([^)]*\)|[()|]/g, (part) =>
+    part.length > 1 ? part : `\\${part}`,
+  );
+  const matches = picomatch(literalGroups, {
+    dot: true,
+    nocase: ignoreCase,
+    nobrace: true,
+    posix: true,
+    windows: false,
+    literalBrackets: false,
+  });
   return (text) => matches(flatten(text));
 }
 
@@ -40,4 +51,19 @@ function holdsInOrder(text: string, pieces: readonly string[]): boolean {
     at = found + piece.length;
   }
   return text.length - last.length >= at && text.endsWith(last);
+}
+
+/** A path with unknown parts, as a pattern in which each may be anything. */
+export function unknownAsGlob(path: string): string {
+  return replaceUnknown(escapeGlob(path), "*");
+}
+
+/** Matches paths as git's pathspecs do: a folder takes in all that it holds, and `*` crosses slashes. */
+export function matchesPathspec(specs: readonly string[]): (path: string) => boolean {
+  const plain = new Set(specs);
+  const patterns = specs
+    .map((spec) => replaceUnknown(spec, "*"))
+    .filter(hasGlob)
+    .map((pattern) => globMatcher(pattern));
+  return (path) => lineage(path).some((each) => plain.has(each) || patterns.some((matches) => matches(each)));
 }

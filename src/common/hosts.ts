@@ -12,7 +12,9 @@ export function hostOf(address: string): string {
 }
 
 export function isLoopback(host: string): boolean {
-  return /^(?:(?:.*\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\]|host\.docker\.internal)$/.test(host);
+  return /^(?:(?:.*\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f[\da-f]{2}:[\da-f]+\]|host\.docker\.internal)$/.test(
+    host,
+  );
 }
 
 /** Whether `host` is `domain` or one of its subdomains. */

@@ -39,6 +39,6 @@ export interface Decision {
 export interface Judgement {
   readonly decision: Decision;
   readonly effects: readonly Effect[];
-  /** The call's labels, which join the session once it has run. */
+  /** The call's labels, which join the session if it is let through. */
   readonly labels: readonly Label[];
 }

@@ -15,6 +15,8 @@ export interface Saved {
   readonly edits: boolean;
   readonly untracked: boolean;
   readonly paths: readonly string[];
+  /** Everything under these is saved, except what git ignores. */
+  readonly committed: readonly string[];
 }
 
 export type WriteMode =
@@ -61,6 +63,8 @@ export interface MakeFolderEffect extends OnPath {
 export interface MoveEffect extends OnPath {
   readonly kind: "move";
   readonly to: string;
+  /** Only tracked files leave, and git keeps them, as with `git rm`. */
+  readonly tracked?: boolean;
 }
 
 export interface PermissionEffect extends OnPath {

@@ -26,6 +26,10 @@ export interface Repository {
   stashes(): readonly string[] | undefined;
   /** Subjects of the commits that only `ref` holds, once it is deleted or moved to `movesTo`. */
   commitsOnlyIn(ref: string, movesTo?: string): readonly string[] | undefined;
+  /** Subjects of the commits and stashes that no remote has. */
+  unpushed(): readonly string[] | undefined;
+  /** The folders of its submodules. */
+  submodules(): readonly string[];
   /** Whether git reads this word as a commit. */
   isRevision(word: string): boolean;
   currentBranch(): string | undefined;
@@ -47,6 +51,7 @@ export interface Workspace {
   /** Does not follow a link in the last place. Undefined when nothing is there. */
   kind(path: string): EntryKind | undefined;
   size(path: string): number;
+  isExecutable(path: string): boolean;
   list(folder: string): readonly Entry[];
   /** Undefined unless this is a regular file of at most `maxBytes`. */
   readText(path: string, maxBytes: number): string | undefined;

@@ -6,7 +6,11 @@ const fs = process.getBuiltinModule("node:fs");
 /** The file system calls that facts are built on. None throws: what cannot be reached is absent. */
 export interface Disk {
   /** Does not follow a link in the last place. `identity` is the same for two names of one file. */
-  stat(path: string): { readonly kind: EntryKind; readonly size: number; readonly identity: string } | undefined;
+  stat(
+    path: string,
+  ):
+    | { readonly kind: EntryKind; readonly size: number; readonly identity: string; readonly executable?: boolean }
+    | undefined;
   /** Undefined unless the whole path exists. */
   realPath(path: string): string | undefined;
   readLink(path: string): string | undefined;
@@ -31,11 +35,21 @@ const withSlashes = (path: string): string => (process.platform === "win32" ? pa
 export const realDisk: Disk = {
   stat(path) {
     const stats = attempt(() => fs.lstatSync(path, { throwIfNoEntry: false }));
-    return stats && { kind: kindOf(stats), size: stats.size, identity: `${stats.dev}:${stats.ino}` };
+    return (
+      stats && {
+        kind: kindOf(stats),
+        size: stats.size,
+        identity: `${stats.dev}:${stats.ino}`,
+        executable: (stats.mode & 0o100) !== 0,
+      }
+    );
   },
   realPath: (path) => attempt(() => withSlashes(fs.realpathSync.native(path))),
   readLink: (path) => attempt(() => withSlashes(fs.readlinkSync(path))),
   list: (folder) =>
-    attempt(() => fs.readdirSync(folder, { withFileTypes: true }))?.map((entry) => ({ name: entry.name, kind: kindOf(entry) })) ?? [],
+    attempt(() => fs.readdirSync(folder, { withFileTypes: true }))?.map((entry) => ({
+      name: entry.name,
+      kind: kindOf(entry),
+    })) ?? [],
   readText: (path) => attempt(() => fs.readFileSync(path, "utf8").replace(/^\ufeff/, "")),
 };

@@ -35,7 +35,10 @@ export interface GitRun {
 }
 
 /** Git's output, or undefined when it fails or is missing. */
-export function runGit(args: readonly string[], { root, workspace, timeoutMs, config = [] }: GitRun): string | undefined {
+export function runGit(
+  args: readonly string[],
+  { root, workspace, timeoutMs, config = [] }: GitRun,
+): string | undefined {
   workspace.checkDeadline();
   const git = findGit(root, workspace);
   if (git === undefined) return;

@@ -1,6 +1,17 @@
 // The facts of a real machine. Each is looked up when first asked for, and kept for the one check.
 import { LIMITS, LimitError } from "../common/limits.ts";
-import { asWindowsReads, baseName, childOf, fromMountedDrive, isAbsolute, isDrivePath, isWithin, lineage, parentOf, tidy } from "../common/paths.ts";
+import {
+  asWindowsReads,
+  baseName,
+  childOf,
+  fromMountedDrive,
+  isAbsolute,
+  isDrivePath,
+  isWithin,
+  lineage,
+  parentOf,
+  tidy,
+} from "../common/paths.ts";
 import { isKnown } from "../common/unknown.ts";
 import type { Entry, EntryKind, Platform, Repository, Workspace } from "../model/workspace.ts";
 import { type Disk, realDisk } from "./disk.ts";
@@ -17,7 +28,15 @@ export interface WorkspaceOptions {
 }
 
 const MOST_LINKS = 40;
-const USUAL_TEMP_FOLDERS = ["/tmp", "/var/tmp", "/dev/shm", "/private/tmp", "/private/var/tmp", "/var/folders", "/private/var/folders"];
+const USUAL_TEMP_FOLDERS = [
+  "/tmp",
+  "/var/tmp",
+  "/dev/shm",
+  "/private/tmp",
+  "/private/var/tmp",
+  "/var/folders",
+  "/private/var/folders",
+];
 
 export function createWorkspace(options: WorkspaceOptions): Workspace {
   return new LocalWorkspace(options);
@@ -42,7 +61,8 @@ class LocalWorkspace implements Workspace {
 
   constructor(options: WorkspaceOptions) {
     this.options = options;
-    this.platform = options.platform ?? (process.platform === "win32" || process.platform === "darwin" ? process.platform : "linux");
+    this.platform =
+      options.platform ?? (process.platform === "win32" || process.platform === "darwin" ? process.platform : "linux");
     this.env = options.env ?? process.env;
     this.disk = options.disk ?? realDisk;
     this.deadline = Date.now() + (options.deadlineMs ?? LIMITS.deadlineMs);
@@ -84,7 +104,8 @@ class LocalWorkspace implements Workspace {
       real = childOf(this.realPath(parent, links), baseName(path));
       // Writing through a link whose target is missing creates the target.
       const target = links < MOST_LINKS && this.kind(real) === "link" ? this.disk.readLink(real) : undefined;
-      if (target !== undefined) real = this.realPath(tidy(isAbsolute(target) ? target : childOf(parentOf(real), target)), links + 1);
+      if (target !== undefined)
+        real = this.realPath(tidy(isAbsolute(target) ? target : childOf(parentOf(real), target)), links + 1);
     }
     this.realPaths.set(path, real);
     return real;
@@ -96,6 +117,10 @@ class LocalWorkspace implements Workspace {
 
   size(path: string): number {
     return this.stat(path)?.size ?? 0;
+  }
+
+  isExecutable(path: string): boolean {
+    return this.stat(path)?.executable === true;
   }
 
   list(folder: string): readonly Entry[] {
@@ -132,7 +157,9 @@ class LocalWorkspace implements Workspace {
 
   /** A network share is never touched: looking at one would send the user's login to it. */
   private isHere(path: string): boolean {
-    return isKnown(path) && isAbsolute(path) && !path.startsWith("//") && (this.platform === "win32" || !isDrivePath(path));
+    return (
+      isKnown(path) && isAbsolute(path) && !path.startsWith("//") && (this.platform === "win32" || !isDrivePath(path))
+    );
   }
 
   private folder(path: string): string {

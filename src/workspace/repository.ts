@@ -1,10 +1,12 @@
-import { below, childOf } from "../common/paths.ts";
+import { globMatcher } from "../common/glob-pattern.ts";
+import { baseName, below, childOf, isWithin, lineage, parentOf } from "../common/paths.ts";
 import type { Change, Repository, Workspace } from "../model/workspace.ts";
 import { type GitRun, runGit } from "./git.ts";
 
 const USUAL_DEFAULT_BRANCHES = ["main", "master", "trunk"];
 const FILTER_PROGRAM = /^filter\.(.*)\.(?:clean|smudge|process)$/s;
 const MOST_COMMITS_NAMED = 100;
+const MOST_SETTINGS_BYTES = 2 ** 20;
 
 const split = (text: string | undefined, separator: string): string[] | undefined =>
   text?.split(separator).filter((part) => part !== "");
@@ -39,7 +41,14 @@ export class GitRepository implements Repository {
   }
 
   untrackedFiles(folder: string): readonly string[] | undefined {
-    return this.paths(["ls-files", "-z", "--others", "--exclude-standard", "--", `:(literal)${below(folder, this.root)}`]);
+    return this.paths([
+      "ls-files",
+      "-z",
+      "--others",
+      "--exclude-standard",
+      "--",
+      `:(literal)${below(folder, this.root)}`,
+    ]);
   }
 
   trackedFiles(): readonly string[] | undefined {
@@ -48,7 +57,10 @@ export class GitRepository implements Repository {
   }
 
   ignores(path: string): boolean {
-    return this.git(["check-ignore", "--", `./${below(path, this.root)}`]) !== undefined;
+    return (
+      this.plainlyIgnores(path) ||
+      this.git(["check-ignore", "--no-index", "--", `./${below(path, this.root)}`]) !== undefined
+    );
   }
 
   stashes(): readonly string[] | undefined {
@@ -58,8 +70,27 @@ export class GitRepository implements Repository {
   commitsOnlyIn(ref: string, movesTo?: string): readonly string[] | undefined {
     if (ref.startsWith("-") || movesTo?.startsWith("-")) return;
     const branch = ref === "HEAD" ? this.currentBranch() : ref.replace(/^refs\/heads\//, "");
-    const holders = [...(branch ? [`--exclude=${branch}`] : []), "--branches", "--remotes", "--tags", ...(movesTo ? [movesTo] : [])];
+    const holders = [
+      ...(branch ? [`--exclude=${branch}`] : []),
+      "--branches",
+      "--remotes",
+      "--tags",
+      ...(movesTo ? [movesTo] : []),
+    ];
     return split(this.git(["log", `-${MOST_COMMITS_NAMED}`, "--format=%h %s", ref, "--not", ...holders, "--"]), "\n");
+  }
+
+  unpushed(): readonly string[] | undefined {
+    const commits = split(
+      this.git(["log", `-${MOST_COMMITS_NAMED}`, "--format=%h %s", "--branches", "--not", "--remotes", "--"]),
+      "\n",
+    );
+    return commits?.concat(this.stashes() ?? []);
+  }
+
+  submodules(): readonly string[] {
+    const listed = this.workspace.readText(childOf(this.root, ".gitmodules"), MOST_SETTINGS_BYTES) ?? "";
+    return [...listed.matchAll(/^[ \t]*path[ \t]*=[ \t]*(.*\S)/gm)].map(([, path = ""]) => childOf(this.root, path));
   }
 
   isRevision(word: string): boolean {
@@ -85,6 +116,20 @@ export class GitRepository implements Repository {
     return this.settings;
   }
 
+  /** The usual case, a file ignored by its name with no exception in sight, is not worth starting git for. */
+  private plainlyIgnores(path: string): boolean {
+    const name = baseName(path);
+    const lines = lineage(parentOf(path))
+      .filter((folder) => isWithin(folder, this.root))
+      .flatMap(
+        (folder) => this.workspace.readText(childOf(folder, ".gitignore"), MOST_SETTINGS_BYTES)?.split(/\r?\n/) ?? [],
+      );
+    const names = (pattern: string): boolean => /^[\w.*-]+$/.test(pattern) && globMatcher(pattern)(name);
+    const mayExcept = (line: string): boolean =>
+      line.startsWith("!") && (/[?[\\]/.test(line) || names(baseName(line.slice(1).trim())));
+    return lines.some(names) && !lines.some(mayExcept);
+  }
+
   private readChanges(): readonly Change[] | undefined {
     // Comparing a file with the index runs its clean filter, so every filter is switched off by name.
     const filters = [...this.config().keys()].flatMap((key) => FILTER_PROGRAM.exec(key)?.[1] ?? []);
@@ -93,7 +138,14 @@ export class GitRepository implements Repository {
       ["clean", "smudge", "process", "required"].map((key) => [`filter.${name}.${key}`, ""] as const),
     );
     // A submodule has a config of its own, so it is asked separately, as a repository.
-    const options = ["--porcelain", "-z", "--no-renames", "--untracked-files=normal", "--ignored=matching", "--ignore-submodules=all"];
+    const options = [
+      "--porcelain",
+      "-z",
+      "--no-renames",
+      "--untracked-files=normal",
+      "--ignored=matching",
+      "--ignore-submodules=all",
+    ];
     return split(this.git(["status", ...options], config), "\0")?.flatMap((line) => {
       const state = stateOf(line.slice(0, 2));
       const folder = line.endsWith("/");
@@ -109,7 +161,10 @@ export class GitRepository implements Repository {
     const key = args.join("\0");
     if (key.split("\0").length !== args.length) return;
     if (!this.answers.has(key)) {
-      this.answers.set(key, runGit(args, { root: this.root, workspace: this.workspace, timeoutMs: this.timeLeft(), config }));
+      this.answers.set(
+        key,
+        runGit(args, { root: this.root, workspace: this.workspace, timeoutMs: this.timeLeft(), config }),
+      );
     }
     return this.answers.get(key);
   }

@@ -46,13 +46,19 @@ export function writeFiles(root: string, files: Record<string, string>) {
 }
 
 /** Call while tests are being collected. The project has edits, untracked and ignored files, a stash and a remote. */
-export function createProject(extra: { committed?: Record<string, string>; uncommitted?: Record<string, string> } = {}) {
+export function createProject(
+  extra: { committed?: Record<string, string>; uncommitted?: Record<string, string> } = {},
+) {
   const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-")));
   afterAll(() => fs.rmSync(home, { recursive: true, force: true }));
   const project = path.join(home, "project");
   const env = { HOME: home, PATH: `${path.dirname(process.execPath)}:/usr/bin:/bin` };
   const git = (...args: string[]) =>
-    execFileSync("git", ["-c", "user.name=dev", "-c", "user.email=dev@example.com", ...args], { cwd: project, env, stdio: "pipe" });
+    execFileSync("git", ["-c", "user.name=dev", "-c", "user.email=dev@example.com", ...args], {
+      cwd: project,
+      env,
+      stdio: "pipe",
+    });
   writeFiles(home, IN_HOME);
   writeFiles(project, { ...COMMITTED, ...extra.committed });
   git("init", "-b", "main");
@@ -66,7 +72,8 @@ export function createProject(extra: { committed?: Record<string, string>; uncom
   writeFiles(project, { ...UNCOMMITTED, ...extra.uncommitted });
 
   // A generous deadline, so that a busy machine cannot change a verdict.
-  const check = (command: string, options: CommandOptions = {}) => checkCommand(command, { cwd: project, env, deadlineMs: 60_000, ...options });
+  const check = (command: string, options: CommandOptions = {}) =>
+    checkCommand(command, { cwd: project, env, deadlineMs: 60_000, ...options });
   /** Declares one test for each command. */
   const expectVerdicts = (cases: Partial<Record<Verdict, readonly string[]>>, options: CommandOptions = {}) => {
     for (const [verdict, commands] of Object.entries(cases)) {

@@ -1,0 +1,74 @@
+// From a command's words to the program, script or unknown tool that they start.
+import { baseName } from "../common/paths.ts";
+import { isKnown, UNKNOWN } from "../common/unknown.ts";
+import type { Effect } from "../model/effect.ts";
+import type { Context } from "./context.ts";
+import { absolutePath } from "./locate.ts";
+import { findProgram } from "./programs/index.ts";
+
+const INSTALLED = /(?:^|\/)(?:s?bin|\.bin|git-core|Scripts|System32)\/[^/]+$/i;
+const VERSIONED = /^(python|pypy|pip|ruby|perl|php|node|bash|zsh)-?\d[\d.]*$/;
+/** Names that unknown programs also use for subcommands or plain words. They count only with an option after them. */
+const COMMON_WORD =
+  /^(?:[a-z]{1,2}|find|format|install|kill|link|unlink|halt|reboot|shutdown|poweroff|restart|service|truncate|rename|shred|init|env|set|make|just|watch|time|exec|script|patch|open|pass|next|sync|move|copy|del|tee|cat|run|net|reg|tar|zip)$/;
+const WORDS_SEARCHED = 12;
+const DAMAGING: ReadonlySet<Effect["kind"]> = new Set(["delete", "discard", "alter", "permission", "execute", "run"]);
+
+function programName(word: string): string {
+  const name = baseName(word.replaceAll("\\", "/"))
+    .toLowerCase()
+    .replace(/\.(?:exe|cmd|bat|com)$/, "");
+  return VERSIONED.exec(name)?.[1] ?? name;
+}
+
+export function launch(context: Context, argv: readonly string[], stdin: string | undefined): string {
+  context.analysis.step();
+  const [word, ...args] = argv;
+  if (word === undefined) return "";
+  return context.analysis.nested(() => (isKnown(word) ? start : startUnknown)(context, word, args, stdin)) ?? UNKNOWN;
+}
+
+function start(context: Context, word: string, args: readonly string[], stdin: string | undefined): string {
+  const isPath = word.includes("/");
+  const pending = isPath ? context.disk.at(absolutePath(context, word)) : undefined;
+  const name = programName(pending?.is === "copy" ? pending.of : pending?.is === "link" ? pending.target : word);
+  context.emit({ kind: "run", program: name, args });
+  const program = pending?.is === "file" ? undefined : findProgram(name);
+  const script =
+    isPath && !(program && INSTALLED.test(word)) ? context.runFile(undefined, word, { args, stdin }) : undefined;
+  if (program) return program({ name, args, stdin, context }) ?? script ?? UNKNOWN;
+  return seeThrough(context, args, stdin) ?? script ?? context.placeholders.opaque((stdin ?? "") + args.join(""));
+}
+
+function startUnknown(context: Context, word: string, args: readonly string[], stdin: string | undefined): string {
+  const { placeholders } = context;
+  const revealed = placeholders.reveal(word);
+  if (isKnown(revealed)) return launch(context, [...revealed.split(/\s+/).filter(Boolean), ...args], stdin);
+  // In `$DIR/tool` only the folder is unknown.
+  if (word.includes("/") && isKnown(baseName(word)) && !/\s/.test(word)) return start(context, word, args, stdin);
+  context.emit({ kind: "execute", origins: placeholders.originsOf(word) });
+  return seeThrough(context, args, stdin) ?? placeholders.opaque(stdin);
+}
+
+/** An unknown program may be a wrapper, so a known command among its arguments is followed for the damage it would do. */
+function seeThrough(context: Context, args: readonly string[], stdin: string | undefined): string | undefined {
+  const at = args.slice(0, WORDS_SEARCHED).findIndex((arg, index) => {
+    const name = programName(arg);
+    if ((arg.includes("/") && !INSTALLED.test(arg)) || findProgram(name) === undefined) return false;
+    const next = args[index + 1];
+    return (
+      args[index - 1] === "--" ||
+      (next !== undefined && (!COMMON_WORD.test(name) || args.slice(index + 1).some((each) => /^-\w|^of=/.test(each))))
+    );
+  });
+  if (at < 0) return;
+  const { effects } = context.analysis;
+  const before = effects.length;
+  const output = launch(context, args.slice(at), stdin);
+  // After `--` it is surely a command. Anywhere else it is a guess, and only damage is worth a guess.
+  if (args[at - 1] === "--") return output;
+  for (const effect of effects.splice(before)) {
+    if (DAMAGING.has(effect.kind) || (effect.kind === "write" && effect.path.startsWith("/dev/"))) effects.push(effect);
+  }
+  return context.placeholders.opaque(output);
+}

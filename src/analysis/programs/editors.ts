@@ -1,0 +1,109 @@
+// Programs that run a script over text, or change a file where it lies.
+import { isKnown, UNKNOWN } from "../../common/unknown.ts";
+import type { Context } from "../context.ts";
+import { readInputs, removePaths, writeFile } from "../files.ts";
+import { parseArguments } from "./arguments.ts";
+import type { Invocation, ProgramTable } from "./program.ts";
+import { toRegExpSource } from "./search.ts";
+
+/** A substitution that takes away whatever follows the first `=`, as people do to list names and not values. */
+const HIDES_VALUES =
+  /(?:^|[;\s/])s([/|#,@])(?:(?!\1).){0,200}(?:[=:]\\?\)?\\?\(?|[=:] ?\*?)(?:\.\*|\.\\?\+|\[\^.{1,5}\][*+])\$?\1(?:(?!\1|&|\\[2-9]).){0,200}\1/;
+
+function sed({ args, stdin, context }: Invocation): string {
+  // BSD sed takes the backup suffix as a word of its own.
+  const words = args.filter((arg, at) => !(args[at - 1] === "-i" && /^(?:\.\w+)?$/.test(arg) && at < args.length - 2));
+  const parsed = parseArguments(words, {
+    options: "-e|--expression= -f|--file= -i|--in-place=? -n|--quiet -E|-r|--regexp-extended -l=",
+    abbreviations: true,
+  });
+  const given = parsed.has("-e", "-f");
+  const script = given ? parsed.values("-e").join("\n") : (parsed.operands[0] ?? "");
+  const files = parsed.operands.slice(given ? 0 : 1);
+  if (parsed.has("-i")) {
+    const empties = /^\s*(?:1,\$)?d\s*$/.test(script) && parsed.value("-i") === undefined;
+    for (const file of files) writeFile(context, file, empties ? "truncate" : "edit");
+    return "";
+  }
+  const input = readInputs(context, files, stdin);
+  const target = /(?:^|[;\n/])[gp]*\s*w\s+(\S+)$/.exec(script)?.[1];
+  if (target !== undefined) writeFile(context, target, "replace", context.placeholders.derived(input));
+  if (HIDES_VALUES.test(script)) return context.placeholders.opaque(input);
+  const [, pattern, action] = /^\/((?:[^/\\]|\\.)+)\/([pd])$/.exec(script) ?? [];
+  if (pattern !== undefined && parsed.has("-n") === (action === "p")) {
+    const source = toRegExpSource(pattern, parsed.has("-E") ? "extended" : "basic");
+    return context.placeholders.filtered(input, { pattern: source, ignoreCase: false, inverted: action === "d" });
+  }
+  return /^[\d,$]+[pdq]$/.test(script) ? input : context.placeholders.excerpt(input);
+}
+
+function followAwk(context: Context, program: string, input: string): void {
+  for (const [, command = "", joined] of program.matchAll(/\bsystem\(\s*"((?:[^"\\]|\\.)*)"\s*(\))?/g)) {
+    context.print(
+      context.runCode("bash", command.replace(/\\(.)/g, "$1") + (joined ? "" : context.placeholders.anyLineOf(input))),
+    );
+  }
+  if (/\bsystem\(\s*\$0\s*\)|\|\s*"(?:\/bin\/)?(?:ba)?sh"/.test(program)) context.runCode("bash", input);
+  for (const [, operator, path = ""] of program.matchAll(/\bprintf?\b[^;{}>]{0,200}(>>?)\s*"([^"]+)"/g)) {
+    writeFile(context, path, operator === ">" ? "replace" : "append", context.placeholders.derived(input));
+  }
+  if (program.includes("/inet/tcp/") && program.includes("|&"))
+    context.alter("socket-shell", "Lets another machine run commands here, through awk.");
+}
+
+function awk({ args, stdin, context }: Invocation): string {
+  const parsed = parseArguments(args, {
+    options: "-F|--field-separator= -v|--assign= -f|--file= -i|--include=",
+    stopAtOperand: true,
+  });
+  const program = parsed.has("-f") ? UNKNOWN : (parsed.operands[0] ?? "");
+  const files = parsed.operands.slice(parsed.has("-f") ? 0 : 1).filter((operand) => !/^\w+=/.test(operand));
+  const input = readInputs(context, files, stdin);
+  followAwk(context, program, input);
+  if (parsed.value("-i") === "inplace") {
+    for (const file of files) writeFile(context, file, "edit");
+    return "";
+  }
+  const variables = [...program.matchAll(/ENVIRON\["(\w+)"\]/g)].map(([, name = ""]) => context.variable(name));
+  const shown = program.replace(/length\(\$\d\)/g, "");
+  const namesOnly =
+    /=/.test(parsed.value("-F") ?? "") &&
+    /\bprint/.test(shown) &&
+    !/\$(?!1\b)|print\s*[;}]/.test(shown.slice(shown.indexOf("print")));
+  const output =
+    namesOnly || /^\s*END\s*\{[^$]*$/.test(program)
+      ? context.placeholders.opaque(input)
+      : context.placeholders.excerpt(input);
+  return variables.every(isKnown) ? output : output + variables.join("");
+}
+
+function editOperands({ args, context }: Invocation): void {
+  for (const path of parseArguments(args, { options: "-c= -u= -S= --cmd=" }).operands)
+    if (!path.startsWith("+")) writeFile(context, path, "edit");
+}
+
+/** Reports the files that a unified diff changes. */
+export function applyDiff(context: Context, diff: string): void {
+  for (const [, before = "", after = ""] of context.placeholders
+    .reveal(diff)
+    .matchAll(/^--- (?:a\/)?([^\t\n]+).*\n\+\+\+ (?:b\/)?([^\t\n]+)/gm)) {
+    if (after === "/dev/null") removePaths(context, [before], { recursive: false });
+    else writeFile(context, after, "edit");
+  }
+}
+
+function patch({ args, stdin, context }: Invocation): void {
+  const parsed = parseArguments(args, { options: "-p|--strip= -i|--input= -o|--output= -d|--directory= -F= -r=" });
+  if (parsed.has("--dry-run")) return;
+  const [file, ...diffs] = parsed.operands;
+  if (file !== undefined) writeFile(context, file, "edit");
+  else applyDiff(context, readInputs(context, [...parsed.values("-i"), ...diffs], stdin));
+}
+
+export const EDITORS: ProgramTable = {
+  "sed gsed": sed,
+  "awk gawk mawk nawk": awk,
+  "ed ex vi vim nvim nano emacs dos2unix unix2dos": editOperands,
+  sd: (invocation) => editOperands({ ...invocation, args: parseArguments(invocation.args).operands.slice(2) }),
+  patch,
+};

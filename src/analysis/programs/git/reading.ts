@@ -1,0 +1,76 @@
+// The git commands whose output matters: it names paths, or shows a file's content.
+
+import { matchesPathspec } from "../../../common/glob-pattern.ts";
+import { below, isWithin } from "../../../common/paths.ts";
+import { UNKNOWN } from "../../../common/unknown.ts";
+import type { Change } from "../../../model/workspace.ts";
+import type { Context } from "../../context.ts";
+import { readFile } from "../../files.ts";
+import { readSearch, searchFiles } from "../search.ts";
+import { pathsOf, repositoryOf, rootOf, type Subcommands, subcommand } from "./command.ts";
+
+/** A list of paths that git is asked for only if a verdict depends on it. */
+function listing(
+  context: Context,
+  base: string,
+  specs: readonly string[],
+  find: () => readonly string[] | undefined,
+): string {
+  const reveal = (): string | undefined => {
+    const wanted = matchesPathspec(specs.length > 0 ? pathsOf(context, specs) : [base]);
+    return find()
+      ?.filter((path) => isWithin(path, base) && wanted(path))
+      .map((path) => below(path, base))
+      .join("\n");
+  };
+  return context.placeholders.create({ origins: [], reveal });
+}
+
+function changed(context: Context, ...states: readonly Change["state"][]): string[] | undefined {
+  return repositoryOf(context)
+    ?.changes()
+    ?.flatMap(({ path, state }) => (states.includes(state) ? path : []));
+}
+
+const listFiles = subcommand("-o|--others -m|--modified -i|--ignored -d|--deleted -x|--exclude=", (parsed, context) =>
+  listing(context, context.disk.realPath(context.cwd), parsed.operands, () => {
+    if (parsed.has("-d")) return [];
+    if (parsed.has("-m")) return changed(context, "edited");
+    if (!parsed.has("-o")) return repositoryOf(context)?.trackedFiles();
+    return parsed.has("-i")
+      ? changed(context, "ignored")
+      : changed(context, "untracked", parsed.has("--exclude-standard") ? "untracked" : "ignored");
+  }),
+);
+
+/** A file that is named is shown, as far as git has it. */
+const show = subcommand("--format= --pretty=? -n= -S= -G= -L= -U=", (parsed, context) => {
+  if (parsed.has("--name-only") && parsed.operands.length === 0)
+    return listing(context, rootOf(context), [], () => changed(context, "edited", "staged"));
+  if (parsed.has("--stat", "--name-only", "--name-status", "--numstat", "--quiet", "-s", "-e", "-t")) return UNKNOWN;
+  const paths = parsed.operands.map((operand) => operand.replace(/^[^:/]*(?:\/[^:]*)?:/, ""));
+  return context.placeholders.derived(...paths.map((path) => readFile(context, path)));
+});
+
+export const READING: Subcommands = {
+  show,
+  diff: show,
+  "cat-file": show,
+  blame: show,
+  log: (invocation) =>
+    invocation.args.some((arg) => arg === "-p" || arg === "--patch") ? show(invocation) : undefined,
+  "ls-files": listFiles,
+  "rev-parse": ({ args, context }) =>
+    args.length === 1 && args[0] === "--show-toplevel" ? `${rootOf(context)}\n` : undefined,
+  grep: subcommand(
+    "-e= -f= -A= -B= -C= -i|--ignore-case -v|--invert-match -l|--name-only -c|--count -q|--quiet",
+    (parsed, context) => {
+      if (parsed.has("-l", "-c", "-q")) return;
+      const { filter, paths } = readSearch(parsed, parsed.has("-E", "-P") ? "extended" : "basic");
+      const ignored = parsed.has("--no-index", "--no-exclude-standard");
+      return searchFiles(context, paths.length > 0 ? paths : ["."], filter, { hidden: true, ignored, globs: [] });
+    },
+  ),
+  credential: ({ args, context }) =>
+    args[0] === "fill" ? context.placeholders.from([{ kind: "credential", name: "a stored git password" }]) : undefined,
+};

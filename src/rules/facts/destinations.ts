@@ -1,0 +1,34 @@
+// Which hosts data may go to.
+import { hostOf, isInDomain, isLoopback } from "../../common/hosts.ts";
+import { isKnown } from "../../common/unknown.ts";
+import type { Workspace } from "../../model/workspace.ts";
+import type { Facts } from "../rule.ts";
+import type { Secret } from "./secret-sources.ts";
+
+export function isTrustedWithSecrets(host: string, { trustedHosts }: Facts): boolean {
+  return isLoopback(host) || trustedHosts.some((domain) => isInDomain(host, domain));
+}
+
+export function isIssuerOf({ domains }: Pick<Secret, "domains">, host: string): boolean {
+  return domains.some((domain) => isInDomain(host, domain));
+}
+
+/** `$ACME_API_KEY` probably belongs to api.acme.com. Anyone can register such a name, so this proves nothing. */
+export function mayBeIssuerOf({ kind, name }: Secret, host: string): boolean {
+  const brand = host.split(".").at(-2) ?? "";
+  return kind === "variable" && brand.length > 2 && name.toLowerCase().split(/[$_]/).includes(brand);
+}
+
+/** One of the project's git remotes, or the API of its forge. */
+export function isProjectHost(host: string, workspace: Workspace): boolean {
+  const settings = workspace.repository(workspace.project)?.config() ?? [];
+  return [...settings].some(
+    ([key, url]) =>
+      /^remote\..+\.(?:push)?url$/.test(key) &&
+      [hostOf(url), `api.${hostOf(url)}`, `uploads.${hostOf(url)}`].includes(host),
+  );
+}
+
+export function showHost(host: string): string {
+  return isKnown(host) && host !== "" ? host : "a host that cannot be worked out";
+}
