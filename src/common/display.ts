@@ -1,9 +1,8 @@
 import { redact } from "../secrets/values.ts";
 import { replaceUnknown } from "./unknown.ts";
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are the characters to take out
-const UNPRINTABLE =
-  /[\u0000-\u001f\u007f-\u009f\u00ad\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ufeff]|\udb40[\udc00-\udc7f]/g;
+/** Control and format characters, apart from the two joiners that emoji and Persian need. */
+const UNPRINTABLE = /(?![\u200c\u200d])[\p{Cc}\p{Cf}\u2028\u2029]/gu;
 
 /** One line that is safe to show or log: no secret, no control character, no placeholder, and not too long. */
 export function displayText(text: string, longest = 400): string {

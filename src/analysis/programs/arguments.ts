@@ -104,7 +104,7 @@ export function parseArguments(args: readonly string[], syntax: Syntax = {}): Ar
       for (let at = 1; at < arg.length; at++) {
         const name = `-${arg[at]}`;
         const option = table.get(name);
-        give(name, option, option?.takes ? arg.slice(at + 1).replace(/^=/, "") || undefined : undefined);
+        give(name, option, option?.takes ? arg.slice(at + 1).replace(/^=(?=.)/, "") || undefined : undefined);
         if (option?.takes) break;
       }
     }

@@ -12,7 +12,7 @@ import { expandText, expandWords } from "./words.ts";
 /** A function that calls itself shows all that it does within this many levels. */
 const MOST_RECURSION = 2;
 
-function valueOf(shell: Shell, { name, value, append, index }: Assignment): Value {
+function assignedValue(shell: Shell, { name, value, append, index }: Assignment): Value {
   const { placeholders, site } = shell.base;
   if (index) expandText(shell, index);
   if (value.type === "ArrayValue") {
@@ -35,11 +35,11 @@ export function runSimpleCommand(shell: Shell, node: Command): Status {
   const argv = node.name ? expandWords(shell, [node.name]) : [];
   for (const arg of node.args) {
     if (arg.type === "Word") for (const word of expandWords(shell, [arg])) argv.push(word);
-    else if (DECLARATIONS.has(argv[0] ?? "")) declared.set(arg.name, valueOf(shell, arg));
+    else if (DECLARATIONS.has(argv[0] ?? "")) declared.set(arg.name, assignedValue(shell, arg));
     else argv.push(arg.value.type === "Word" ? `${arg.name}=${expandText(shell, arg.value)}` : arg.text);
   }
   if (argv.length === 0) {
-    for (const assignment of assignments) variables.set(assignment.name, valueOf(shell, assignment));
+    for (const assignment of assignments) variables.set(assignment.name, assignedValue(shell, assignment));
     // `$(<file)` gives the file's content.
     const onlyReads = node.redirects.length === 1 && node.redirects[0]?.operator === "<";
     return withRedirects(shell, node.redirects, () => {
@@ -50,7 +50,7 @@ export function runSimpleCommand(shell: Shell, node: Command): Status {
   if (argv.length === 1 && argv[0] === "exec") return withRedirects(shell, node.redirects);
   return withRedirects(shell, node.redirects, () => {
     const restorers = assignments.flatMap((each) => [
-      variables.shadow(each.name, valueOf(shell, each)),
+      variables.shadow(each.name, assignedValue(shell, each)),
       variables.shadow(STATE.exported(each.name), []),
     ]);
     const alias = node.name?.text === argv[0] ? variables.get(STATE.alias(argv[0] ?? ""))[0] : undefined;
