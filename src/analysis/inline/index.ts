@@ -1,6 +1,26 @@
+// Python, JavaScript, Ruby and Perl. `syntax/` reads each into one tree, `evaluate.ts` follows that tree, and
+// `library/` says what each language's calls do.
 import type { CodeRun, InlineLanguage } from "../code.ts";
 import type { Context } from "../context.ts";
+import { Evaluator } from "./evaluate.ts";
+import type { Library } from "./library/call.ts";
+import { JAVASCRIPT } from "./library/javascript.ts";
+import { PERL } from "./library/perl.ts";
+import { PYTHON } from "./library/python.ts";
+import { RUBY } from "./library/ruby.ts";
+import { Process } from "./process.ts";
 
-export function runInline(_context: Context, _language: InlineLanguage, _code: string, _run: CodeRun): string | undefined {
-  return;
+const LIBRARIES: Readonly<Record<InlineLanguage, Library>> = {
+  python: PYTHON,
+  javascript: JAVASCRIPT,
+  ruby: RUBY,
+  perl: PERL,
+};
+
+/** Reports the effects of source text, and returns what it prints. */
+export function runInline(context: Context, language: InlineLanguage, code: string, run: CodeRun): string {
+  const process = new Process(context, run);
+  new Evaluator(process, LIBRARIES[language]).runSource(code);
+
+  return process.exit();
 }

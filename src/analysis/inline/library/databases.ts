@@ -1,0 +1,32 @@
+// Database drivers. Their statements go to the same reader as those of the command-line clients.
+
+import { UNKNOWN } from "../../../common/unknown.ts";
+
+import { BACK_UP_FIRST, runSql } from "../../programs/catalogue/sql/session.ts";
+import type { Dialect } from "../../programs/catalogue/sql/tokens.ts";
+import { thing } from "../values.ts";
+import type { Handler, Table } from "./call.ts";
+import { itself, write } from "./data.ts";
+
+/** Statements are read together at the end, so that dropping a table that the script made is seen to lose nothing. */
+export const connecting =
+  (dialect: Dialect): Handler =>
+  (call) => {
+    const { context } = call;
+
+    const statements: string[] = [];
+    call.process.atExit.push(() => {
+      // The sqlite3 program knows which database files matter to nobody.
+      if (dialect === "sqlite") context.run(["sqlite3", call.text(0, "database")], statements.join(";\n"));
+      else runSql(context, dialect, statements);
+    });
+    return { ...thing("Database", UNKNOWN), write: (statement) => statements.push(statement) };
+  };
+
+export const DATABASE_METHODS: Table = {
+  "Database.cursor Database.connect Database.begin": itself,
+  "Database.execute Database.executescript Database.executemany Database.execute_batch Database.exec Database.query Database.prepare Database.run":
+    (call) => write(call.self, call.text(0)),
+  ".flushall .flushdb .flushAll .flushDb .drop_database .dropDatabase .drop_all": ({ context }) =>
+    context.alter("database", "Empties or drops a whole database.", BACK_UP_FIRST),
+};
