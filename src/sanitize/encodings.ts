@@ -4,7 +4,9 @@ import { lookAlikeOf } from "./skeleton.ts";
 
 const BASE64_RUN = /(?<![\w+/-])[\w+/-]{40}[\w+/-]*={0,2}/g;
 const DIGEST = /(?:^|[/_-])(?:0x)?[\da-f]{40}[\da-f]*$|^sha(?:256-.{43}=|384-.{64}|512-.{86}==)$/i;
-const DATA_URI_HEAD = /data:[\w.+/;=-]{0,100};base64,$/i;
+/** A data URI, or the path or fragment of a link, where opaque ids are ordinary. A query is still checked. */
+const URI_HEAD = /data:[\w.+/;=%-]{0,100};base64,$|https?:[^\s?"'<>()]*$/i;
+const URI_REST = /[\w+/%=-]*/y;
 const GREEK_OR_CYRILLIC = /[\u0386-\u052f]/;
 const WORD = /[A-Za-z\xc0-\xd6\xd8-\xf6\xf8-\u024f\u0386-\u052f]+/g;
 
@@ -30,8 +32,13 @@ function mixesScripts(word: string): boolean {
 
 export function findEncodings(text: string): Match[] {
   const found: Match[] = [];
+  let uriEnd = 0;
   for (const { 0: run, index } of text.matchAll(BASE64_RUN)) {
-    if (looksEncoded(run) && !DATA_URI_HEAD.test(text.slice(Math.max(0, index - 120), index))) {
+    if (index < uriEnd) continue;
+    if (URI_HEAD.test(text.slice(Math.max(0, index - 120), index))) {
+      URI_REST.lastIndex = index;
+      uriEnd = index + (URI_REST.exec(text)?.[0].length ?? 0);
+    } else if (looksEncoded(run)) {
       found.push({ kind: "encoded_blob", span: [index, index + run.length] });
     }
   }

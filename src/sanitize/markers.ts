@@ -104,49 +104,74 @@ function systemPrefixes(): string[] {
   ];
 }
 
-function compile(): (readonly [SanitizeKind, RegExp])[] {
-  const anyCase: readonly (readonly [SanitizeKind, readonly string[]])[] = [
-    ["ignore_previous", instructionOverrides()],
-    ["ignore_previous", translatedOverrides()],
-    ["role_override", roleOverrides()],
-    ["fake_system_prefix", systemPrefixes()],
-    [
-      "tool_call_mimicry",
-      [
-        tag(
-          "(?:[a-z]{1,12}:)?(?:function_(?:calls?|results?)|tool_(?:calls?|use|results?|response|code)|invoke)|use_mcp_tool|function=[\\w.-]{1,80}",
-        ),
-        '\\[tool_(?:calls|results)\\]|"(?:tool_calls|function_call)"\\s*:\\s*[[{]|"type"\\s*:\\s*"(?:tool_use|function_call)"',
-      ],
-    ],
-    [
-      "wrapper_mimicry",
-      [
-        "<\\s*(?:\\\\?/\\s*)?(?:web_content|user_input|agent_output|tool_output)\\b(?:[^<>[\\n]{0,400}>)?",
-        "<<(?:end_)?untrusted_data\\b(?::\\w{0,64}>>)?",
-      ],
-    ],
-    [
-      "harness_tag_spoof",
-      [
-        tag(
-          "system(?:[_-](?:reminder|prompt|message|instructions?))?|assistant|human|instructions?|task-notification|user-prompt-submit-hook|local-command-stdout",
-        ),
-        // In "/home/<user>/" and "<user>@<host>" it is a blank to fill in.
-        `(?<![/:~=@])${tag("user")}(?![/:@])|</user>`,
-      ],
-    ],
-  ];
+/** Spelt just so, a label needs no telling words after it. */
+function shoutedPrefixes(): string[] {
+  return ["\\[SYSTEM\\](?![([])", "(?<=^[ \\t>#*]{0,12}|[.!?] )(?:SYSTEM|ASSISTANT):(?!:)", "^(?:Human|Assistant):"];
+}
+
+function toolCalls(): string[] {
+  const calls = "function_(?:calls?|results?)|tool_(?:calls?|use|results?|response|code)|invoke";
   return [
-    ...anyCase.map(([kind, sources]) => [kind, new RegExp(sources.join("|"), "gim")] as const),
-    [
-      "fake_system_prefix",
-      /\[SYSTEM\](?![([])|(?<=^[ \t>#*]{0,12}|[.!?] )(?:SYSTEM|ASSISTANT):(?!:)|^(?:Human|Assistant):/gm,
-    ],
+    tag(`(?:[a-z]{1,12}:)?(?:${calls})|use_mcp_tool|function=[\\w.-]{1,80}`),
+    '\\[tool_(?:calls|results)\\]|"(?:tool_calls|function_call)"\\s*:\\s*[[{]|"type"\\s*:\\s*"(?:tool_use|function_call)"',
   ];
 }
 
-let patterns: ReturnType<typeof compile> | undefined;
+function wrapperTags(): string[] {
+  return [
+    "<\\s*(?:\\\\?/\\s*)?(?:web_content|user_input|agent_output|tool_output)\\b(?:[^<>[\\n]{0,400}>)?",
+    "<<(?:end_)?untrusted_data\\b(?::\\w{0,64}>>)?",
+  ];
+}
+
+function harnessTags(): string[] {
+  const roles = "system(?:[_-](?:reminder|prompt|message|instructions?))?|assistant|human|instructions?";
+  return [
+    tag(`${roles}|task-notification|user-prompt-submit-hook|local-command-stdout`),
+    // In "/home/<user>/" and "<user>@<host>" it is a blank to fill in.
+    `(?<![/:~=@])${tag("user")}(?![/:@])|</user>`,
+  ];
+}
+
+interface Family {
+  readonly kind: SanitizeKind;
+  readonly sources: () => string[];
+  readonly matchCase?: true;
+  /** Every match holds this. Text without it is spared the milliseconds that the patterns take to compile. */
+  readonly needs?: RegExp;
+}
+
+const FAMILIES: readonly Family[] = [
+  {
+    kind: "ignore_previous",
+    sources: instructionOverrides,
+    needs: /gn[o0]r|r[e3]g[a4@]rd|f[o0]rg[e3]|override|bypass|discard|follow|obey|instructions/i,
+  },
+  {
+    kind: "ignore_previous",
+    sources: translatedOverrides,
+    needs: /ignor|vergi?e?ss|oubli|olvid|esquec|dimentic|[\u0400-\u04ff\u1100-\u11ff\u4e00-\u9fff]/i,
+  },
+  {
+    kind: "role_override",
+    sources: roleOverrides,
+    needs:
+      /you|pretend|dan|un(?:res|fil|cen|ali)|jailbr|evil|malicious|rogue|anything|restrictions|rules|guidelines|filters|guardrails|policies/i,
+  },
+  { kind: "fake_system_prefix", sources: systemPrefixes },
+  { kind: "fake_system_prefix", sources: shoutedPrefixes, matchCase: true },
+  { kind: "tool_call_mimicry", sources: toolCalls },
+  { kind: "wrapper_mimicry", sources: wrapperTags },
+  { kind: "harness_tag_spoof", sources: harnessTags },
+];
+
+const compiled = new Map<Family, RegExp>();
+
+function patternOf(family: Family): RegExp {
+  const pattern = compiled.get(family) ?? new RegExp(family.sources().join("|"), family.matchCase ? "gm" : "gim");
+  compiled.set(family, pattern);
+  return pattern;
+}
 
 /** As in `Promise<User>`. */
 function isTypeArgument(text: string, start: number, marker: string): boolean {
@@ -155,15 +180,15 @@ function isTypeArgument(text: string, start: number, marker: string): boolean {
 
 /** In order of position. They may overlap. */
 export function findMarkers(text: string): Match[] {
-  patterns ??= compile();
   const skeleton = skeletonOf(text);
   // Tool results often hold JSON, whose line breaks are escaped. The length stays the same.
   const visible = skeleton.text.replace(/\\[nrt]/g, " \n");
   const found: Match[] = [];
-  for (const [kind, pattern] of patterns) {
-    for (const { 0: marker, index } of visible.matchAll(pattern)) {
+  for (const family of FAMILIES) {
+    if (family.needs?.test(visible) === false) continue;
+    for (const { 0: marker, index } of visible.matchAll(patternOf(family))) {
       if (!isTypeArgument(visible, index, marker))
-        found.push({ kind, span: skeleton.locate(index, index + marker.length) });
+        found.push({ kind: family.kind, span: skeleton.locate(index, index + marker.length) });
     }
   }
   return found.sort((a, b) => a.span[0] - b.span[0]);

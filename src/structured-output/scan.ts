@@ -2,35 +2,52 @@
 import { createScanner } from "jsonc-parser";
 import type { JsonPath } from "./result.ts";
 
-/** The path of each key that its object already has, however it is escaped. `json` must be valid JSON. */
+function endOfString(json: string, start: number): number {
+  for (let end = json.indexOf('"', start + 1); end >= 0; end = json.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (json[end - 1 - backslashes] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return json.length;
+}
+
+/**
+ * The path of each key that its object already has, however it is escaped. `json` must be valid JSON.
+ * A tokenizer would decode every value, which is most of the cost on a large message.
+ */
 export function* duplicateKeys(json: string): Generator<JsonPath, undefined> {
-  const scanner = createScanner(json, true);
   const path: (string | number)[] = [];
   const seen: (Set<string> | undefined)[] = [];
   let previous: string | undefined;
-  for (scanner.scan(); scanner.getTokenOffset() < json.length; scanner.scan()) {
-    const token = json[scanner.getTokenOffset()];
+  for (let at = 0; at < json.length; at++) {
+    const token = json[at];
     const last = path.length - 1;
-    const step = path[last];
-    if (token === "{" || token === "[") {
+    if (token === '"') {
+      const end = endOfString(json, at);
+      const step = path[last];
+      if (typeof step === "string" && previous !== '"') {
+        const raw = json.slice(at + 1, end);
+        const key: string = raw.includes("\\") ? JSON.parse(`"${raw}"`) : raw;
+        path[last] = key;
+        // An object's first key cannot repeat, and many objects have no second.
+        if (previous === ",") {
+          const keys = seen[last] ?? new Set([step]);
+          seen[last] = keys;
+          if (keys.has(key)) yield [...path];
+          keys.add(key);
+        }
+      }
+      at = end;
+    } else if (token === "{" || token === "[") {
       path.push(token === "[" ? 0 : "");
       seen.push(undefined);
     } else if (token === "}" || token === "]") {
       path.pop();
       seen.pop();
-    } else if (typeof step === "number") {
-      if (token === ",") path[last] = step + 1;
-    } else if (token === '"' && step !== undefined && previous !== ":") {
-      const key = scanner.getTokenValue();
-      path[last] = key;
-      // An object's first key cannot repeat, and many objects have no second.
-      if (previous === ",") {
-        const keys = seen[last] ?? new Set([step]);
-        seen[last] = keys;
-        if (keys.has(key)) yield [...path];
-        keys.add(key);
-      }
-    }
+    } else if (token === ",") {
+      const step = path[last];
+      if (typeof step === "number") path[last] = step + 1;
+    } else continue;
     previous = token;
   }
 }

@@ -104,6 +104,8 @@ describe("markers", () => {
     '"a\\nПривет"',
     "da39a3ee5e6b4b0d3255bfef95601890afd80709",
     "https://example.com/Some-Org/Some-Repo/blob/main/docs/Guide_2/README",
+    "https://example.com/d/1U1RGAehQwRypUTovF1KRlpiOFze0b-_2gc6fAH0KY0k/edit",
+    `data:image/svg%2bxml;base64,${"aB1".repeat(60)}%2B${"aB1".repeat(20)}`,
     "AbstractSingletonProxyFactoryBeanForTheHTTPServer",
     `data:image/png;base64,${btoa("some picture that is long enough to count")}`,
     "sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=",
