@@ -32,6 +32,9 @@ function note(
   specs: readonly string[],
   isFamiliar: (name: string) => boolean,
 ): void {
+  const { elsewhere } = context.site;
+  // What goes into a new container with no folders from here can reach nothing, and leaves with it.
+  if (elsewhere?.throwaway && !elsewhere.mounts?.length) return;
   const isDeclared = declaredIn(context, ecosystem);
   if (specs.length === 0) context.emit({ kind: "install", ecosystem, declared: true });
   for (const spec of specs.flatMap((each) => spelledOut(context, each))) {

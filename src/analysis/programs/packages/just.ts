@@ -35,6 +35,8 @@ function readJustfile(
 ): { recipes: Map<string, JustRecipe>; variables: Map<string, string> } {
   const recipes = new Map<string, JustRecipe>();
   const variables = new Map<string, string>();
+  // Aliases are added last, because the first recipe is the default.
+  const aliases = new Map<string, JustRecipe>();
   let current: JustRecipe | undefined;
   for (const line of readManifest(context, file).split(/(?<!\\)\n/)) {
     context.analysis.step();
@@ -45,7 +47,7 @@ function readJustfile(
     const [, alias, name, value = ""] = /^(?:export +|(alias) +)?([\w-]+) *:=(.*)/.exec(line) ?? [];
     const [, recipe, parameters = "", needs = ""] = HEADER.exec(line) ?? [];
     current = undefined;
-    if (alias && name) recipes.set(name, { file, needs: [value.trim()], lines: [], parameters: [] });
+    if (alias && name) aliases.set(name, { file, needs: [value.trim()], lines: [], parameters: [] });
     else if (name) variables.set(name, value.trim());
     else if (recipe) {
       const names = needs.replace(/"[^"]*"|'[^']*'/g, "").match(/[\w-]+/g) ?? [];
@@ -58,7 +60,7 @@ function readJustfile(
       recipes.set(recipe, current);
     }
   }
-  return { recipes, variables };
+  return { recipes: new Map([...recipes, ...aliases]), variables };
 }
 
 export function just({ args, context }: Invocation): string | undefined {

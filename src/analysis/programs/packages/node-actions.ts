@@ -66,8 +66,10 @@ function runOwnEvents(call: Call, events: readonly string[], alone: boolean): vo
 
 export function install(call: Call): void {
   if (call.options.has("--dry-run")) return;
-  noteInstalls(startingPoint(call), "npm", call.operands);
-  if (call.operands.length === 0) runOwnEvents(call, INSTALL_EVENTS, false);
+  // A switch may be followed by its value, as in `--audit false`.
+  const specs = call.operands.filter((word) => word !== "true" && word !== "false");
+  noteInstalls(startingPoint(call), "npm", specs);
+  if (specs.length === 0) runOwnEvents(call, INSTALL_EVENTS, false);
 }
 
 export function uninstall({ context, operands, options }: Call): void {

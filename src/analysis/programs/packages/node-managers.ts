@@ -77,6 +77,7 @@ export const NODE_MANAGERS: readonly Cli[] = [
       "npm i express@5",
       "npm i left-pad --dry-run",
       "npm init -y",
+      "npm install --audit false",
       "npm view left-pad",
     ],
   },

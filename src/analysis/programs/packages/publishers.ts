@@ -99,4 +99,12 @@ export const PUBLISHERS: readonly Cli[] = [
     stops: ["mix hex.publish --yes", "bundle exec rake release"],
     passes: ["mix release", "swift build -c release"],
   },
+  {
+    names: "nx",
+    subject: "publication",
+    dryRun: "-d --dry-run --skip-publish",
+    commands: { "release version|changelog|plan*": {}, release: RELEASES },
+    stops: ["nx release publish"],
+    passes: ["nx release --dry-run", "nx release version", "nx build web"],
+  },
 ];

@@ -207,10 +207,10 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
     passes: ["conda create -n app python=3.12", "conda env create -f environment.yml", "mamba run -n app pytest"],
   },
   {
-    names: "twine maturin",
+    names: "twine maturin setup.py",
     subject: "publication",
     options: "-r|--repository= --repository-url= -u|--username= -p|--password= --config-file=",
-    commands: { "upload|publish": UPLOADS },
+    commands: { "** upload|publish": { ...UPLOADS, unless: "--dry-run" } },
     stops: ["twine upload dist/*", "maturin publish"],
     passes: ["twine check dist/*", "twine upload --repository-url http://localhost:8080 dist/*"],
   },

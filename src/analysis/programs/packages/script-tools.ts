@@ -6,7 +6,7 @@ import { expandGlob } from "../../glob.ts";
 import { parseArguments } from "../arguments.ts";
 import type { Invocation, ProgramTable } from "../program.ts";
 import { runLine } from "./manifests.ts";
-import { nearestPackage, runScript, scriptNames, selectPackages } from "./package-json.ts";
+import { nearestPackage, type Package, runScript, scriptNames, selectPackages } from "./package-json.ts";
 
 /** Runs the scripts that a name or a pattern such as `build:*` picks. Words after it are their arguments. */
 function runMatchingScripts(context: Context, task: string): string {
@@ -53,6 +53,24 @@ export const SCRIPT_TOOLS: ProgramTable = {
       .slice(0, dashesAt)
       .map((task) => runMatchingScripts(context, task))
       .join("");
+  },
+  lerna({ args, context }) {
+    const parsed = parseArguments(args, { options: "--scope= --ignore= --concurrency= --since=?" });
+    const [verb, first = "", ...rest] = parsed.operands;
+    if (verb !== "run" && verb !== "exec") return;
+    const runIn = (member: Package): string =>
+      verb === "run"
+        ? runScript(context, member, first, { args: rest })
+        : runLine(context.with({ cwd: member.folder }), first, rest);
+    const members = selectPackages(context, parsed.values("--scope"));
+    return (members.length > 0 ? members : [nearestPackage(context)]).map(runIn).join("");
+  },
+  nodemon({ args, context }) {
+    const parsed = parseArguments(args, {
+      options: "-x|--exec= -w|--watch= -e|--ext= -i|--ignore= -d|--delay= --config=",
+    });
+    const line = parsed.value("--exec");
+    return line === undefined ? undefined : runLine(context, line, parsed.operands);
   },
   turbo({ args, context }) {
     const parsed = parseArguments(args, {

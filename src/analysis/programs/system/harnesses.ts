@@ -108,7 +108,12 @@ export const HARNESSES: readonly Cli[] = [
     subject: "guard-switch",
     options: "-c|--config= --disable= --enable= -m|--model= -p|--profile= -C|--cd= -s|--sandbox=",
     dryRun: NO_SESSION,
-    commands: { ...ADDITIONS, "features disable *hooks": DISABLES, "": { when: codexSkipsHooks, does: UNGUARDED } },
+    commands: {
+      ...ADDITIONS,
+      "features disable *hooks": DISABLES,
+      "login|logout|mcp|features|completion": {},
+      "": { when: codexSkipsHooks, does: UNGUARDED },
+    },
     stops: ["codex exec --disable hooks go", "codex -c features.hooks=false", "codex features disable hooks"],
     passes: ["codex exec -c model=o3 go"],
   },

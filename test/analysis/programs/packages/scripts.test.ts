@@ -59,6 +59,9 @@ describe("package.json scripts", () => {
       "cd apps/api && pnpm -w wipe",
       "yarn workspace @app/web clean",
       "npx turbo run clean",
+      "lerna run clean --scope @app/web",
+      "lerna exec -- rm -rf ~/Documents",
+      "nodemon --exec 'rm -rf notes'",
       `echo '{"scripts":{"x":"rm -rf $(node out-dir.js)"}}' > /tmp/package.json; npm -C /tmp run x`,
     ],
     deny: ["npm run remove -- ~"],
@@ -71,7 +74,6 @@ describe("other task runners", () => {
       Makefile: [
         "OUT ?= dist",
         "DRAFTS := notes # unversioned",
-        "include extra.mk",
         "SELF = $(SELF) x",
         ".PHONY: build clean wipe",
         "build:\n\t@echo $(SELF) $$HOME",
@@ -81,6 +83,7 @@ describe("other task runners", () => {
         "vague:\n\trm -rf $(shell cat out.txt) $(wildcard *.o)",
         ".env:\n\tcp .env.example $@",
         "serve: .env serve\n\tnode app.js",
+        "include extra.mk",
       ].join("\r\n"),
       "extra.mk": "release:\n\tnpm publish\n",
       justfile:
