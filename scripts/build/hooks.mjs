@@ -5,6 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { build } from "esbuild";
 import { lazyModules } from "./lazy-modules.mjs";
+import { lazyPrograms } from "./lazy-programs.mjs";
 import { BUNDLE_OPTIONS, SHEBANG } from "./shared.mjs";
 
 const OPTIONS = { ...BUNDLE_OPTIONS, format: "cjs", outdir: "dist/hooks" };
@@ -27,7 +28,7 @@ export async function buildHooks() {
       minify: true,
       // Template literals would keep their line breaks.
       supported: { "template-literal": false },
-      plugins: [lazyModules],
+      plugins: [lazyPrograms, lazyModules],
     }),
   ]);
   const files = programs.outputFiles.map((output) => {

@@ -5,6 +5,7 @@ import { build } from "esbuild";
 /** Packages by name, and source files by path. Using an export at another module's top level defeats a row. */
 const LAZY_MODULES = [
   "acorn",
+  "brace-expansion",
   "picomatch",
   "shell-quote",
   "smol-toml",
@@ -13,6 +14,8 @@ const LAZY_MODULES = [
   "src/analysis/powershell/index.ts",
   "src/harness/claude-code-settings.ts",
   "src/harness/hook/code-cache.ts",
+  "src/policy/path-pattern.ts",
+  "src/policy/read-config.ts",
 ];
 
 async function exportsOf(name) {

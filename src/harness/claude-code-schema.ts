@@ -11,6 +11,7 @@ const is =
 
 const TEXT = is("text", (value) => typeof value === "string");
 const FLAG = is("true or false", (value) => typeof value === "boolean");
+const NUMBER = is("a number", (value) => typeof value === "number");
 const POSITIVE = is("a positive number", (value) => typeof value === "number" && value > 0);
 const OBJECT = is("an object", isObject);
 const oneOf = (...choices: readonly unknown[]): Check =>
@@ -62,23 +63,63 @@ const HANDLER: Check = (value, place) => {
   )(value, place);
 };
 
-const EVENTS = `PreToolUse PreSkillShellCommand PostToolUse PostToolUseFailure PermissionRequest UserPromptSubmit Notification
-  SessionStart SessionEnd Stop SubagentStart SubagentStop PreCompact ConfigChange`;
+const GROUPS = listOf(fields({ matcher: TEXT, hooks: listOf(HANDLER) }, "hooks"));
 
+// Only the faults that were seen to cost the whole file in Claude Code 2.1.358. It skips other bad values one by one.
 const SETTINGS = fields({
-  hooks: fields(each(EVENTS, listOf(fields({ matcher: TEXT, hooks: listOf(HANDLER) }, "hooks")))),
-  permissions: fields({ ...each("allow deny ask", listOf()), additionalDirectories: listOf(TEXT), defaultMode: TEXT }),
-  ...each("model apiKeyHelper outputStyle language agent plansDirectory", TEXT),
+  hooks: fields({ ...each("PreToolUse PreSkillShellCommand PermissionRequest", GROUPS), ConfigChange: listOf() }),
+  permissions: fields({
+    ...each("allow deny ask", listOf()),
+    additionalDirectories: listOf(TEXT),
+    defaultMode: oneOf("default", "manual", "acceptEdits", "auto", "dontAsk", "bypassPermissions", "plan"),
+  }),
+  statusLine: fields({ type: TEXT, command: TEXT }, "type"),
+  cleanupPeriodDays: POSITIVE,
   ...each(
-    "disableAllHooks includeCoAuthoredBy enableAllProjectMcpServers alwaysThinkingEnabled respectGitignore",
+    `agentPushNotifEnabled allowAllClaudeAiMcps allowClaudeInChromeWithManagedMcp allowManagedHooksOnly
+    allowManagedMcpServersOnly allowManagedPermissionRulesOnly allowNestedModelAccessUnderForceLogin
+    alwaysThinkingEnabled autoCompactEnabled autoContinueAtUsageLimit autoDreamEnabled autoMemoryEnabled
+    autoScrollEnabled autoUploadSessions bashEditDiffEnabled channelsEnabled disableAgentView disableAllHooks
+    disableArtifact disableBundledSkills disableClaudeAiConnectors disableCommandPluginSources disableRemoteControl
+    disableReplyCheck disableSideloadFlags disableSkillShellExecution disableWindowsBashCommandSplit
+    disableWorkflows emojiCompletionEnabled enableAllProjectMcpServers enableArtifact enableWorkflows
+    enforceAvailableModels fastMode fastModePerSessionOptIn fileCheckpointingEnabled forceRemoteSettingsRefresh
+    idleCompaction includeCoAuthoredBy includeGitInstructions inputNeededNotifEnabled isolatePeerMachines
+    precomputeCompactionEnabled prefersReducedMotion promptSuggestionEnabled remoteControlAtStartup respectGitignore
+    respondToBashCommands showClearContextOnPlanAccept showMessageTimestamps showThinkingSummaries showTurnDuration
+    skipAutoPermissionPrompt skipDangerousModePermissionPrompt skipWebFetchPreflight spinnerTipsEnabled
+    switchModelsOnFlag syncClaudeAiPlugins syncClaudeAiSkills syntaxHighlightingDisabled terminalProgressBarEnabled
+    terminalTitleFromRename todoFeatureEnabled useAutoModeDuringPlan verbose voiceEnabled
+    wheelScrollAccelerationEnabled workflowKeywordTriggerEnabled wslInheritsWindowsSettings`,
     FLAG,
   ),
-  ...each("enabledMcpjsonServers disabledMcpjsonServers", listOf(TEXT)),
-  ...each("env statusLine sandbox enabledPlugins attribution", OBJECT),
-  cleanupPeriodDays: POSITIVE,
+  ...each(
+    `advisorModel agent apiKeyHelper attributionProject autoMemoryDirectory autoUpdatesChannel awsAuthRefresh
+    awsCredentialExport claudeMd customHeadersHelper daemonColdStart defaultShell defaultView disableAutoMode
+    disableDeepLinkRegistration downloadsMirrorUrl feedbackDrafts gcpAuthRefresh language managedSourcesBehavior
+    minimumVersion model otelHeadersHelper outputStyle parentSettingsBehavior plansDirectory pluginTrustMessage
+    prUrlTemplate processWrapper proxyAuthHelper requiredMaximumVersion requiredMinimumVersion timeZone tui
+    workflowSizeGuideline`,
+    TEXT,
+  ),
+  ...each(
+    `desktopSessionCleanupPeriodDays feedbackSurveyRate skillListingBudgetFraction skillListingMaxDescChars`,
+    NUMBER,
+  ),
+  ...each(
+    `allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements disabledMcpjsonServers
+    enabledMcpjsonServers fallbackModel httpHookAllowedEnvVars pluginSuggestionMarketplaces`,
+    listOf(TEXT),
+  ),
+  ...each(`allowedChannelPlugins sshConfigs`, listOf()),
+  ...each(
+    `autoMode enabledPlugins env fileSuggestion modelOverrides pluginConfigs remote sandbox skillOverrides
+    spinnerVerbs voice worktree`,
+    OBJECT,
+  ),
 });
 
-/** The first fault in the commonly used settings, such as "model is not text". */
+/** The first such fault, such as "model is not text". */
 export function invalidity(settings: JsonObject): string | undefined {
   return SETTINGS(settings, "");
 }

@@ -11,7 +11,7 @@ const fs = process.getBuiltinModule("node:fs");
 const path = process.getBuiltinModule("node:path");
 
 const WARM_UP_MS = 1_000;
-const CACHES_KEPT = 8;
+const CACHES_KEPT = 16;
 /** A process that has run this long has no time to spare before the harness's timeout. */
 const LATE_SECONDS = 3;
 
@@ -27,31 +27,46 @@ function typicalOperations(): Operation[] {
   ];
 }
 
-function warmUp(protocol: Protocol, folder: string): void {
-  const cwd = path.join(folder, "project").replaceAll("\\", "/");
+const TYPICAL_FILES = {
+  "package.json": '{"scripts": {"test": "vitest run"}, "devDependencies": {"vitest": "4"}}',
+  "README.md": "",
+  "src/app.ts": "",
+  ".git/HEAD": "ref: refs/heads/main\n",
+};
+
+/** It leaves `guardCall` to the real call that came before, as these calls must not reach the audit log. */
+function warmUp(protocol: Protocol, home: string): void {
+  const cwd = path.join(home, "project").replaceAll("\\", "/");
+  for (const [name, text] of Object.entries(TYPICAL_FILES)) {
+    fs.mkdirSync(path.dirname(path.join(cwd, name)), { recursive: true });
+    fs.writeFileSync(path.join(cwd, name), text);
+  }
   for (const operation of typicalOperations()) {
     const call = { tool: "warm-up", args: {}, operations: [operation], cwd };
-    protocol.encode(judge(call, { workspace: createWorkspace({ cwd, env: { HOME: folder } }) }).decision, {});
+    protocol.encode(judge(call, { workspace: createWorkspace({ cwd, env: { HOME: home } }) }).decision, {});
   }
 }
 
 function removeOldCaches(folder: string): void {
   const files = fs.readdirSync(folder).map((name) => path.join(folder, name));
   const newestFirst = files.map((file) => ({ file, time: fs.statSync(file).mtimeMs })).sort((a, b) => b.time - a.time);
-  for (const { file } of newestFirst.slice(CACHES_KEPT)) fs.rmSync(file, { force: true });
+  for (const { file } of newestFirst.slice(CACHES_KEPT)) fs.rmSync(file, { recursive: true, force: true });
 }
 
 export function makeCodeCache({ file, script }: CacheRequest, protocol: Protocol): void {
   if (process.uptime() > LATE_SECONDS) return;
   const folder = path.dirname(file);
-  const draft = `${file}.${process.pid}.tmp`;
   try {
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-    fs.accessSync(folder, fs.constants.W_OK);
-    within(WARM_UP_MS, () => warmUp(protocol, path.resolve("/agent-shield-warm-up")));
-    const cache = script.createCachedData();
-    fs.writeFileSync(draft, Buffer.concat([cache, cache]), { mode: 0o600 });
-    fs.renameSync(draft, file);
+    const scratch = fs.mkdtempSync(path.join(folder, "draft-"));
+    try {
+      within(WARM_UP_MS, () => warmUp(protocol, scratch));
+      const cache = script.createCachedData();
+      fs.writeFileSync(path.join(scratch, "cache"), Buffer.concat([cache, cache]), { mode: 0o600 });
+      fs.renameSync(path.join(scratch, "cache"), file);
+    } finally {
+      fs.rmSync(scratch, { recursive: true, force: true });
+    }
     removeOldCaches(folder);
   } catch {
     // The call has been answered, and without a cache the next one is only slower.

@@ -9,31 +9,44 @@ declare const BUILD_ID: string;
 const fs = process.getBuiltinModule("node:fs");
 const { Script } = process.getBuiltinModule("node:vm");
 
+const CHUNK_BYTES = 32_768;
+
+/** Fresh memory costs more than the reading does, so both files are read into this. Untouched pages cost nothing. */
+const scratch = Buffer.allocUnsafeSlow(16 * 2 ** 20);
+
 function readProgram(): string {
   const marker = `//${BUILD_ID}:`;
   const apart = `${__filename}.${BUILD_ID}`;
-  const bytes = fs.readFileSync(fs.existsSync(apart) ? apart : __filename);
-  const start = bytes.indexOf(marker);
+  const descriptor = fs.openSync(fs.existsSync(apart) ? apart : __filename, "r");
+  const size = fs.readSync(descriptor, scratch, 0, scratch.length, 0);
+  const start = scratch.toString("latin1", 0, Math.min(size, CHUNK_BYTES)).indexOf(marker);
   if (start < 0) throw new Error(`${apart} is missing or damaged`);
-  return bytes.toString("latin1", start + marker.length);
+  return scratch.toString("latin1", start + marker.length, size);
 }
 
 /** V8 does not check a cache for damage, and may crash on it. So the file holds it twice, and the halves must agree. */
 function readCache(file: string): Buffer | undefined {
   try {
-    const bytes = fs.readFileSync(file);
-    const half = bytes.subarray(0, bytes.length >> 1);
-    return half.length > 0 && half.equals(bytes.subarray(half.length)) ? half : undefined;
+    const descriptor = fs.openSync(file, "r");
+    const half = fs.fstatSync(descriptor).size >> 1;
+    if (half === 0 || fs.readSync(descriptor, scratch, 0, half, 0) !== half) return;
+    for (let at = 0; at < half; at += CHUNK_BYTES) {
+      const count = Math.min(CHUNK_BYTES, half - at);
+      if (fs.readSync(descriptor, scratch, half, count, half + at) !== count) return;
+      if (scratch.compare(scratch, half, half + count, at, at + count) !== 0) return;
+    }
+    return scratch.subarray(0, half);
   } catch {
-    return undefined;
+    return;
   }
 }
 
 try {
   const home = process.env.HOME || process.env.USERPROFILE;
   const file = home && `${home}/.agent-shield/cache/${BUILD_ID}-${process.version}-${process.arch}.v8`;
+  const source = readProgram();
   const cachedData = file ? readCache(file) : undefined;
-  const script = new Script(readProgram(), { filename: "agent-shield", cachedData });
+  const script = new Script(source, { filename: "agent-shield", cachedData });
   const program = { exports: {} as { default: HookProgram } };
   script.runInThisContext()(require, program);
   const request: CacheRequest | undefined =
