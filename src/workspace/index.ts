@@ -90,7 +90,7 @@ class LocalWorkspace implements Workspace {
     this.roots.temp ??= [TMPDIR, TEMP, TMP]
       .flatMap((folder) => (folder && isAbsolute(asWindowsReads(folder)) ? [this.folder(folder)] : []))
       .filter((folder) => !isWithin(this.home, folder) && !isWithin(this.project, folder))
-      .concat(USUAL_TEMP_FOLDERS, this.platform === "win32" ? [`${this.home}/AppData/Local/Temp`] : []);
+      .concat(USUAL_TEMP_FOLDERS, `${this.home}/AppData/Local/Temp`);
     return this.roots.temp;
   }
 
@@ -98,7 +98,7 @@ class LocalWorkspace implements Workspace {
     const known = this.realPaths.get(path);
     if (known !== undefined) return known;
     const parent = parentOf(path);
-    if (parent === path || path.length > LIMITS.pathCharacters) return path;
+    if (parent === path || path.startsWith("//") || path.length > LIMITS.pathCharacters) return path;
     let real = this.stat(path) && this.disk.realPath(path);
     if (real === undefined) {
       real = childOf(this.realPath(parent, links), baseName(path));
