@@ -6,17 +6,10 @@ import { fieldsAt, findAbove, followTask, inFolder, readFields, runLine, strings
 import { nearestPackage, runScript } from "./package-json.ts";
 import { installs, installsFirst, publishes } from "./rows.ts";
 
-/** Deno's JSON may have comments and trailing commas. */
-function parseLooseJson(text: string): unknown {
-  const keepStrings = (match: string): string => (match.startsWith('"') ? match : "");
-  const uncommented = text.replace(/"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, keepStrings);
-  return JSON.parse(uncommented.replace(/"(?:[^"\\\n]|\\.)*"?|,(?=\s*[\]}])/g, keepStrings));
-}
-
 function runTask({ context, operands: [first = "", ...args], options, stdin }: Call): string {
   if (options.has("--eval")) return runLine(context, first, args, stdin);
   const manifest = findAbove(context, ["deno.json", "deno.jsonc"]) ?? "";
-  const tasks = fieldsAt(manifest && readFields(context, manifest, parseLooseJson), "tasks");
+  const tasks = fieldsAt(manifest && readFields(context, manifest), "tasks");
   if (!Object.hasOwn(tasks, first)) return runScript(context, nearestPackage(context), first, { args, stdin });
   const follow = (name: string): string =>
     followTask(inFolder(context, options.value("--cwd") ?? parentOf(manifest)), manifest, name, (inner) => {

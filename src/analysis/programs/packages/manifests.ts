@@ -30,17 +30,24 @@ export function inFolder(context: Context, folder: string | undefined): Context 
   return folder ? context.with({ cwd: absolutePath(context, folder) }) : context;
 }
 
-/** A file's text with no byte order mark and Unix line ends. Empty when it cannot be read. */
+/** A file's text with Unix line ends. Empty when it cannot be read. */
 export function readManifest(context: Context, path: string): string {
   context.analysis.step();
   if (context.disk.kind(path) === undefined) return "";
   // After an edit that cannot be followed, such as a version bump by `sed`, the text before it is the best guide.
   const text = readText(context, path) ?? admit(context.workspace.readText(path, LIMITS.scriptBytes) ?? "");
-  return text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
+  return text.replace(/\r\n?/g, "\n");
+}
+
+/** Bun and Deno accept comments and trailing commas. */
+function parseLooseJson(text: string): unknown {
+  const keepStrings = (match: string): string => (match.startsWith('"') ? match : "");
+  const uncommented = text.replace(/"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, keepStrings);
+  return JSON.parse(uncommented.replace(/"(?:[^"\\\n]|\\.)*"?|,(?=\s*[\]}])/g, keepStrings));
 }
 
 /** A manifest that does not parse declares nothing, and its own tool would refuse to run it. */
-export function readFields(context: Context, path: string, parse: (text: string) => unknown = JSON.parse): Fields {
+export function readFields(context: Context, path: string, parse: (text: string) => unknown = parseLooseJson): Fields {
   const text = readManifest(context, path);
   if (text === "") return {};
   try {

@@ -127,3 +127,8 @@ describe("other task runners", () => {
     deny: ["make clean OUT=/"],
   });
 });
+
+describe("a package.json with comments, which Bun accepts", () => {
+  const text = '{ // ours\n"scripts": { "wipe": "rm -rf notes", }, }';
+  createProject({ committed: { "package.json": text } }).expectVerdicts({ ask: ["bun run wipe"] });
+});
