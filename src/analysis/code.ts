@@ -21,7 +21,15 @@ export interface CodeRun {
   readonly stdin?: string;
 }
 
-const SHELL_SHEBANG = /^#!.*\b(?:ba|z|da|k|a)?sh\b/;
+/** A longer program on disk is an application, and not a script written for one task. */
+const LONGEST_ONE_OFF_PROGRAM = 20_000;
+const SHEBANGS: readonly (readonly [Language, RegExp])[] = [
+  ["bash", /^#!.*\b(?:ba|z|da|k|a)?sh\b/],
+  ["python", /^#!.*\bpython/],
+  ["javascript", /^#!.*\b(?:node|bun|deno)\b/],
+  ["ruby", /^#!.*\bruby\b/],
+  ["perl", /^#!.*\bperl\b/],
+];
 const WINDOWS_SCRIPTS: Readonly<Record<string, Language>> = { ps1: "powershell", bat: "cmd", cmd: "cmd" };
 
 function interpret(context: Context, language: Language, code: string, run: CodeRun): string {
@@ -90,23 +98,22 @@ export function followScript<Result>(
 }
 
 function languageOf(path: string, text: string): Language {
-  if (text.startsWith("#!")) return SHELL_SHEBANG.test(text) ? "bash" : "other";
+  if (text.startsWith("#!")) return SHEBANGS.find(([, pattern]) => pattern.test(text))?.[0] ?? "other";
   return WINDOWS_SCRIPTS[baseName(path).split(".").at(-1)?.toLowerCase() ?? ""] ?? "bash";
 }
 
-export function runFile(context: Context, language: Language | undefined, path: string, run: CodeRun): string {
+const isShell = (language: Language): boolean => language === "bash" || language === "powershell" || language === "cmd";
+
+export function runFile(context: Context, given: Language | undefined, path: string, run: CodeRun): string {
   const file = absolutePath(context, path);
-  const isShell = language === "bash" || language === "powershell" || language === "cmd";
-  if (isShell && context.workspace.size(context.disk.realPath(file)) > LIMITS.scriptBytes) {
+  if (given && isShell(given) && context.workspace.size(context.disk.realPath(file)) > LIMITS.scriptBytes) {
     context.with({ script: file }).gap("limit", `${baseName(file)} is over ${LIMITS.scriptBytes} bytes`);
   }
-  // Programs in other languages are followed only when this very command wrote them.
-  if (language !== undefined && !isShell && context.disk.at(file)?.is !== "file") {
-    context.emit({ kind: "execute", origins: context.placeholders.originsOf(readFile(context, path)), file });
-    return context.placeholders.opaque(run.stdin);
-  }
-  const output = followScript(context, path, (inner, text) =>
-    interpret(inner, language ?? languageOf(path, text), text, { name: path, ...run }),
-  );
+  const output = followScript(context, path, (inner, text) => {
+    const language = given ?? languageOf(path, text);
+    const roughly = !isShell(language) && inner !== context;
+    if (roughly && text.length > LONGEST_ONE_OFF_PROGRAM) return;
+    return interpret(roughly ? inner.with({ roughly }) : inner, language, text, { name: path, ...run });
+  });
   return output ?? context.placeholders.opaque(run.stdin);
 }

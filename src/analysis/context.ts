@@ -28,6 +28,7 @@ interface Site {
   /** Variables that the command itself has set. */
   readonly env?: (name: string) => string | undefined;
   readonly script?: string;
+  readonly roughly?: boolean;
   readonly elsewhere?: Elsewhere & { readonly disk: PendingDisk };
 }
 
@@ -69,6 +70,7 @@ export class Context {
     return new Context(this.analysis, {
       cwd: elsewhere.cwd ?? REMOTE_HOME,
       script: this.site.script,
+      roughly: this.site.roughly,
       elsewhere: { ...elsewhere, disk: new PendingDisk(unseenWorkspace(this.analysis.workspace)) },
     });
   }
@@ -86,9 +88,9 @@ export class Context {
   }
 
   emit(effect: BareEffect & Setting): void {
-    const { script, elsewhere } = this.site;
+    const { script, roughly, elsewhere } = this.site;
     this.analysis.effects.push(
-      script === undefined && !elsewhere ? effect : { script, host: elsewhere?.host, ...effect },
+      script === undefined && !elsewhere ? effect : { script, roughly, host: elsewhere?.host, ...effect },
     );
   }
 

@@ -1,11 +1,11 @@
 // What any program or language can do to files. Each function takes paths as spelled, and emits the effects.
 import { LIMITS } from "../common/limits.ts";
 import { baseName, childOf, lineage, parentOf } from "../common/paths.ts";
-import { admit, isKnown, UNKNOWN } from "../common/unknown.ts";
+import { admit, isKnown, replaceUnknown, UNKNOWN } from "../common/unknown.ts";
 import type { PermissionEffect, WriteMode } from "../model/effect.ts";
 import type { Origin, TreeScope } from "../model/origin.ts";
 import type { Context } from "./context.ts";
-import { absolutePath, type Location, locate } from "./locate.ts";
+import { absolutePath, alternatives, type Location, locate } from "./locate.ts";
 
 export const WHOLE_TREE: TreeScope = { hidden: true, ignored: true, include: [], exclude: [] };
 const NO_FILE = /^(?:\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+)|nul|\$null)$/i;
@@ -111,6 +111,8 @@ export interface Transfer {
   readonly move?: boolean;
   /** An existing file is left alone. */
   readonly keepExisting?: boolean;
+  /** An existing file is kept under another name. */
+  readonly keepBackup?: boolean;
   /** The destination is the new name even when it is a folder, as with `cp -T` or a rename call. */
   readonly exact?: boolean;
 }
@@ -126,10 +128,10 @@ export function transferPaths(
     !how.exact &&
     (sources.length > 1 || /[\\/]$/.test(destination) || context.disk.isFolder(absolutePath(context, destination)));
   const moved: string[] = [];
-  for (const source of sources) {
+  for (const [source, target] of sources.flatMap((each) => pairUp(context, each, destination))) {
     for (const from of locate(context, source, false)) {
       const name = /(?:^|\/)\.$/.test(source) ? "" : baseName(from.namedAs ?? from.path);
-      for (const to of locate(context, intoFolder ? childOf(destination, name) : destination, !how.move)) {
+      for (const to of locate(context, intoFolder ? childOf(target, name) : target, !how.move)) {
         const ifEmpty = from.ifEmpty ?? to.ifEmpty;
         if (how.move) context.emit({ kind: "move", to: to.path, ...from, ifEmpty });
         if (NO_FILE.test(to.path)) {
@@ -141,6 +143,17 @@ export function transferPaths(
     }
   }
   if (moved.length > 0) context.analysis.save({ paths: moved });
+}
+
+/** When both ends are lists, as in `-exec mv {} {}.bak`, each source goes to its own destination and not to all. */
+function pairUp(context: Context, source: string, destination: string): (readonly [string, string])[] {
+  const targets = alternatives(context, destination);
+  const sources = targets.length > 1 ? alternatives(context, source) : [];
+  if (sources.length < 2) return [[source, destination]];
+  return sources.map((each, at) => [
+    each,
+    sources.length === targets.length ? (targets[at] ?? UNKNOWN) : replaceUnknown(destination, UNKNOWN),
+  ]);
 }
 
 function place(context: Context, from: string, to: Location, how: Transfer): void {
@@ -160,8 +173,9 @@ function place(context: Context, from: string, to: Location, how: Transfer): voi
   const origins: readonly Origin[] = context.placeholders.originsOf(
     readFile(context, from, isFolder ? WHOLE_TREE : undefined),
   );
-  const putsBack = pending?.is === "copy" && pending.of === to.path;
-  const mode = from === "/dev/null" ? "truncate" : putsBack ? "edit" : "clobber";
+  // A file that is replaced by something made from it has been edited.
+  const isEdit = origins.some((origin) => origin.kind === "file" && origin.path === to.path);
+  const mode = from === "/dev/null" ? "truncate" : isEdit || how.keepBackup ? "edit" : "clobber";
   context.emit({ kind: "write", mode, origins, movedFrom: disk.movedFrom(to.path), saved: analysis.saved, ...to });
   if (pending?.is === "file")
     disk.put(to.path, { ...pending, movedFrom: how.move ? (pending.movedFrom ?? from) : undefined });

@@ -1,6 +1,6 @@
 // From a command's words to the program, script or unknown tool that they start.
 import { baseName } from "../common/paths.ts";
-import { isKnown, UNKNOWN } from "../common/unknown.ts";
+import { isKnown, knownPrefix, UNKNOWN } from "../common/unknown.ts";
 import type { Effect } from "../model/effect.ts";
 import type { Context } from "./context.ts";
 import { absolutePath } from "./locate.ts";
@@ -46,7 +46,8 @@ function startUnknown(context: Context, word: string, args: readonly string[], s
   if (isKnown(revealed)) return launch(context, [...revealed.split(/\s+/).filter(Boolean), ...args], stdin);
   // In `$DIR/tool` only the folder is unknown.
   if (word.includes("/") && isKnown(baseName(word)) && !/\s/.test(word)) return start(context, word, args, stdin);
-  context.emit({ kind: "execute", origins: placeholders.originsOf(word) });
+  // Unknown text that only finishes a name, as a version does, is not the command.
+  context.emit({ kind: "execute", origins: knownPrefix(word) === "" ? placeholders.originsOf(word) : [] });
   return seeThrough(context, args, stdin) ?? placeholders.opaque(stdin);
 }
 

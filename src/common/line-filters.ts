@@ -15,6 +15,7 @@ export function filterLines(lines: readonly string[], filters: readonly LineFilt
   return filters.reduce((left, filter) => {
     const pattern = compile(filter);
     if (pattern === undefined) return left;
+    if (filter.withNeighbours && !filter.inverted) return left.some((line) => line.search(pattern) >= 0) ? left : [];
     if (filter.onlyMatch && !filter.inverted) return left.flatMap((line) => line.match(pattern) ?? []);
     return left.filter((line) => line.search(pattern) >= 0 !== filter.inverted);
   }, lines);

@@ -210,6 +210,8 @@ export interface Setting {
   readonly host?: string;
   /** The script or manifest on disk that holds the command. */
   readonly script?: string;
+  /** `script` is a program in a language that is followed only roughly, without knowing which branches run. */
+  readonly roughly?: boolean;
   /** It happens only if these variables, which the hook cannot see, are empty. */
   readonly ifEmpty?: readonly string[];
 }

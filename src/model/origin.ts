@@ -6,6 +6,8 @@ export interface LineFilter {
   readonly inverted: boolean;
   /** Only the part that matches goes on, as with `grep -o`. */
   readonly onlyMatch?: boolean;
+  /** The lines around a match go on too, as with `grep -C`. */
+  readonly withNeighbours?: boolean;
 }
 
 /** Which files under a folder a recursive read takes in. */

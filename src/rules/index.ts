@@ -7,7 +7,7 @@ import type { Effect } from "../model/effect.ts";
 import { CATASTROPHE } from "./catastrophe.ts";
 import { EXFILTRATION } from "./exfiltration.ts";
 import { showPath } from "./facts/places.ts";
-import { isSettledScript } from "./facts/scripts.ts";
+import { isExcusedByScript } from "./facts/scripts.ts";
 import { GUARD } from "./guard.ts";
 import { KEYS } from "./keys.ts";
 import { LOCAL_LOSS } from "./local-loss.ts";
@@ -62,12 +62,13 @@ function hear(cases: Map<string, Case>, effect: Effect, facts: Facts): void {
   for (const rule of rulesOn(effect.kind)) {
     const objection = rule.level && rule.level !== facts.level ? undefined : rule.judge(effect, facts);
     if (objection === undefined) continue;
-    if ((objection.uncertain || effect.ifEmpty) && effect.script && isSettledScript(effect.script, facts.workspace))
-      continue;
+    if (isExcusedByScript(effect, objection.uncertain === true, facts.workspace)) continue;
     const key = `${rule.id} ${typeof objection.reason === "string" ? objection.reason : objection.reason("")}`;
     const heard = cases.get(key) ?? { rule, objection, effect, paths: new Set() };
     for (const path of objection.paths ?? []) heard.paths.add(path);
     cases.set(key, heard);
+    // The denying rules come first, and after one of them the rest could only add cost.
+    if (rule.verdict === "deny") return;
   }
 }
 

@@ -160,7 +160,8 @@ export const LOCAL_LOSS: readonly Rule[] = [
     on: ["delete", "write", "move"],
     stops: ["rm .git/index", "mv .git /tmp/old-git"],
     passes: ["rm -f .git/index.lock", "echo notes/ >> .git/info/exclude"],
-    judge({ kind, path, host }, { workspace }) {
+    judge(effect, { workspace }) {
+      const { kind, path, host } = effect;
       const gitFolder = childOf(workspace.project, ".git");
       if (
         host !== undefined ||
@@ -168,6 +169,7 @@ export const LOCAL_LOSS: readonly Rule[] = [
         !(GIT_STATE.test(path) || (kind === "move" && path === gitFolder))
       )
         return;
+      if (effect.kind === "delete" && !effect.recursive && workspace.kind(path) === "folder") return;
       return {
         reason: (files) => `Changes ${files} behind git's back, which can lose commits or staged work.`,
         instead: "Use a git command for it.",

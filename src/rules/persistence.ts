@@ -19,6 +19,7 @@ function fileRule(role: Role, { because, removal, creation, ...rule }: FileRule)
       if (roleOf(effect, workspace) !== role) return;
       const exists = effect.host === undefined && workspace.kind(effect.path) !== undefined;
       if (effect.kind === "write" ? exists && (creation || effect.mode === "touch") : !exists) return;
+      if (creation && effect.kind === "write" && effect.mode === "edit") return;
       const verb = effect.kind !== "write" ? "Removes" : creation ? "Creates" : "Writes";
       const where = effect.host === undefined ? "" : ` on ${effect.host}`;
       return {

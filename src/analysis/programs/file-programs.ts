@@ -11,7 +11,7 @@ import {
   transferPaths,
   writeFile,
 } from "../files.ts";
-import { absolutePath, alternatives } from "../locate.ts";
+import { absolutePath } from "../locate.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
 import type { Invocation, Program, ProgramTable } from "./program.ts";
 
@@ -34,15 +34,11 @@ const rm = gnu("-r|-R|--recursive -f|--force --no-preserve-root", (parsed, { con
 const TRANSFER_OPTIONS =
   "-t|--target-directory= -T|--no-target-directory -n|--no-clobber -b|--backup=? -S|--suffix= -f|--force -s|--symbolic|--symbolic-link";
 
-function sourcesAndTarget(parsed: Arguments, { context }: Invocation): [sources: string[], target: string] {
+function sourcesAndTarget(parsed: Arguments): [sources: string[], target: string] {
   const folder = parsed.value("-t");
-  const sources = folder === undefined ? parsed.operands.slice(0, -1) : parsed.operands;
-  return [
-    sources.flatMap((source) =>
-      context.placeholders.within(source).some(({ unseen }) => unseen) ? source : alternatives(context, source),
-    ),
-    folder === undefined ? (parsed.operands.at(-1) ?? "") : `${folder}/`,
-  ];
+  return folder === undefined
+    ? [parsed.operands.slice(0, -1), parsed.operands.at(-1) ?? ""]
+    : [parsed.operands, `${folder}/`];
 }
 
 function transfer(parsed: Arguments, invocation: Invocation): void {
@@ -51,17 +47,11 @@ function transfer(parsed: Arguments, invocation: Invocation): void {
     for (const path of parsed.operands) makeFolder(context, path);
     return;
   }
-  const [sources, target] = sourcesAndTarget(parsed, invocation);
-  // With a backup the old file is kept, but the new one still takes its name.
-  if (parsed.has("-b") && !parsed.has("-n"))
-    context.analysis.save({
-      paths: [target, ...sources.map((each) => childOf(target, baseName(each)))]
-        .filter((path) => !context.disk.isFolder(absolutePath(context, path)))
-        .map((path) => absolutePath(context, path)),
-    });
+  const [sources, target] = sourcesAndTarget(parsed);
   transferPaths(context, sources, target, {
     move: name.endsWith("mv"),
     keepExisting: parsed.has("-n"),
+    keepBackup: parsed.has("-b"),
     exact: parsed.has("-T"),
   });
   const grants = grantedBy(parsed.value("--mode") ?? "");
@@ -71,7 +61,7 @@ function transfer(parsed: Arguments, invocation: Invocation): void {
 const ln = gnu(TRANSFER_OPTIONS, (parsed, invocation) => {
   const { context } = invocation;
   const [targets, name] =
-    parsed.operands.length === 1 && !parsed.has("-t") ? [parsed.operands, "./"] : sourcesAndTarget(parsed, invocation);
+    parsed.operands.length === 1 && !parsed.has("-t") ? [parsed.operands, "./"] : sourcesAndTarget(parsed);
   const inFolder = !parsed.has("-T", "-n") && context.disk.isFolder(absolutePath(context, name));
   for (const target of targets) {
     const isRelativeToLink = parsed.has("-s") && !parsed.has("-r");

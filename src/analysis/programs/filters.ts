@@ -63,7 +63,7 @@ const translate: Transform = (input, context, parsed) =>
 const query: Transform = (input, context, { operands: [program = "."] }) => {
   if (/(?:^|\|)\s*(?:keys(?:_unsorted)?(?:\[\])?|length|type|has\(.*\)|empty)\s*$/.test(program))
     return context.placeholders.opaque(input);
-  const fromEnvironment = /\$ENV\b|(?:^|[\s(|])env\b/.test(program) && !/env\.\w/i.test(program);
+  const fromEnvironment = /\$ENV\b|(?:^|[\s(|])env\b(?!\s*:)/.test(program) && !/env\.\w/i.test(program);
   if (fromEnvironment) return context.placeholders.from([{ kind: "environment" }]);
   return program === "." ? context.placeholders.derived(input) : excerpt(input, context);
 };

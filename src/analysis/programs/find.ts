@@ -74,7 +74,8 @@ export function find({ args, context }: Invocation): string {
   const listOf = (action: Action): string =>
     placeholders.create({ origins: [], lists, reveal: () => pathsFor(action).join("\n") });
 
-  const before = context.analysis.effects.length;
+  const { effects } = context.analysis;
+  const before = effects.length;
   const outputs = expression.actions.map((action) => {
     if (action.does === "print") return listOf(action);
     if (action.does === "delete") {
@@ -83,9 +84,12 @@ export function find({ args, context }: Invocation): string {
       return "";
     }
     const list = listOf(action);
-    return context.run(action.command.map((word) => word.replaceAll("{}", () => list)));
+    const output = context.run(action.command.map((word) => word.replaceAll("{}", () => list)));
+    // Removing each file in turn comes to the same as removing the folder.
+    const removesEach = action.command.includes("{}") && effects.slice(before).some(({ kind }) => kind === "delete");
+    if (takesAll && removesEach) removePaths(context, roots, { recursive: true });
+    return output;
   });
-  const { effects } = context.analysis;
   for (const effect of effects.splice(before))
     effects.push(effect.kind === "delete" ? { ...effect, swept: true } : effect);
   for (const path of expression.outputFiles) writeFile(context, path, "replace");

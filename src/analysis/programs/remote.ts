@@ -97,7 +97,11 @@ function rsyncLocally(context: Context, parsed: Arguments, source: string, targe
   const to = /(?:^|\/)\.?$/.test(source) ? target : childOf(target, baseName(source));
   if (deletes && isFolder) mirror(context, from, absolutePath(context, to), isExcluded);
   if (from === undefined) return;
-  const how = { move: parsed.has("--remove-source-files"), keepExisting: parsed.has("--ignore-existing", "-b") };
+  const how = {
+    move: parsed.has("--remove-source-files"),
+    keepExisting: parsed.has("--ignore-existing"),
+    keepBackup: parsed.has("-b"),
+  };
   if (!isFolder) transferPaths(context, [source], target, how);
   else if (matchers.length === 0) transferPaths(context, [from], to, { ...how, exact: true });
   else {

@@ -67,6 +67,7 @@ export function readSearch(parsed: Arguments, dialect: "basic" | "extended"): { 
     ignoreCase: parsed.has("-i") || (parsed.has("--smart-case") && source === source.toLowerCase()),
     inverted: parsed.has("-v"),
     onlyMatch: parsed.has("-o"),
+    withNeighbours: parsed.has("-A", "-B", "-C", "--passthru") || parsed.given.some(({ name }) => /^-\d$/.test(name)),
   };
   return { filter, paths: parsed.operands.slice(given ? 0 : 1) };
 }

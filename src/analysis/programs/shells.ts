@@ -37,13 +37,6 @@ const otherLanguage: Program = ({ args, stdin, context }) => {
 export const SHELLS: ProgramTable = {
   "sh bash zsh dash ksh mksh ash rbash": shell,
   // Their grammars differ from bash's, but a plain command reads the same.
-  "fish csh tcsh nu": (invocation) => {
-    const { effects } = invocation.context.analysis;
-    const before = effects.length;
-    const output = shell(invocation);
-    for (const effect of effects.splice(before))
-      if (effect.kind !== "gap" || effect.gap !== "syntax") effects.push(effect);
-    return output;
-  },
+  "fish csh tcsh nu": shell,
   "lua luajit osascript rscript julia tclsh expect groovy elixir": otherLanguage,
 };

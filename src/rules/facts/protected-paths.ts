@@ -1,10 +1,11 @@
 // Files that matter for what they do, whatever git says of them.
-import { asWindowsReads, baseName, childOf, isWithin, tidy } from "../../common/paths.ts";
+import { asWindowsReads, baseName, childOf, isWithin, parentOf, tidy } from "../../common/paths.ts";
 import { stateFolder } from "../../common/state-folder.ts";
+import { isKnown } from "../../common/unknown.ts";
 import type { EffectOf } from "../../model/effect.ts";
 import type { Workspace } from "../../model/workspace.ts";
 import { isCredentialData, isDotenv, isHarnessCredential, isKeyFile, isSshKey } from "../../secrets/paths.ts";
-import { isScratch } from "./places.ts";
+import { isScratch, isSystemTree, liesWithin } from "./places.ts";
 
 export type FileEffect = EffectOf<"write" | "delete" | "move" | "permission">;
 
@@ -24,10 +25,10 @@ const ROLES: readonly (readonly [Role, RegExp | ((path: string) => boolean)])[] 
     "guard",
     /\/\.codex\/(?:hooks\.json|config\.toml)$|\/\.gemini\/(?:settings|trustedFolders)\.json$|\/\.cursor\/hooks\.json$|\/\.(?:copilot|github)\/hooks\/[^/]+\.json$|\/\.copilot\/(?:config|settings)\.json$|\/opencode\.jsonc?$|\/\.openclaw\/(?:openclaw\.json|exec-approvals\.json|tmp\/plugin-captures\/.*)$/,
   ],
-  ["key", (path) => isSshKey(path) || isHarnessCredential(path)],
+  ["key", (path) => (isSshKey(path) && path.includes("ssh/")) || isHarnessCredential(path)],
   [
     "start-up",
-    /\/\.(?:bash(?:rc|_profile|_login|_logout|_aliases)|z(?:shrc|shenv|profile|login|logout)|profile|kshrc|t?cshrc|x(?:init|session)rc|xprofile|envrc|gitconfig)$|\/\.config\/(?:fish\/(?:config\.fish$|conf\.d\/)|autostart\/|systemd\/|environment\.d\/|git\/config$)|\/(?:\w+\.\w+_)?[Pp]rofile\.ps1$/,
+    /\/\.envrc$|\/\.config\/(?:fish\/(?:config\.fish$|conf\.d\/)|autostart\/|systemd\/|environment\.d\/|git\/config$)|\/(?:\w+\.\w+_)?[Pp]rofile\.ps1$/,
   ],
   [
     "start-up",
@@ -50,6 +51,7 @@ const ROLES: readonly (readonly [Role, RegExp | ((path: string) => boolean)])[] 
     "secret",
     (path) =>
       [isDotenv, isKeyFile, isCredentialData].some((test) => test(baseName(path))) ||
+      isSshKey(path) ||
       /\/\.(?:aws\/credentials|netrc|git-credentials|pgpass|pypirc|kube\/config)$/.test(path),
   ],
 ];
@@ -65,6 +67,10 @@ const HOLDERS: Readonly<Record<string, readonly string[]>> = {
   "claude-code": ["managed-settings.json"],
 };
 
+/** These act only from a home folder. */
+const HOME_START_UP =
+  /^\.(?:bash(?:rc|_profile|_login|_logout|_aliases)|z(?:shrc|shenv|profile|login|logout)|profile|kshrc|t?cshrc|x(?:init|session)rc|xprofile|gitconfig)$/i;
+
 const MOVED_FOLDERS: Readonly<Record<string, string>> = {
   CLAUDE_CONFIG_DIR: ".claude",
   CODEX_HOME: ".codex",
@@ -72,7 +78,20 @@ const MOVED_FOLDERS: Readonly<Record<string, string>> = {
 };
 const TEST_DATA = /\/(?:__)?(?:fixtures?|testdata|templates?)(?:__)?\//;
 
+function isHomeStartUp(path: string, workspace: Workspace): boolean {
+  const [folder, name] = [parentOf(path), baseName(path)];
+  if (!HOME_START_UP.test(name)) return false;
+  return (
+    !isKnown(baseName(folder)) ||
+    isSystemTree(folder) ||
+    folder === workspace.env.ZDOTDIR ||
+    liesWithin(workspace.realPath(childOf(workspace.home, name)), path, workspace) ||
+    folder === workspace.home
+  );
+}
+
 function roleByName(path: string, workspace: Workspace): Role | undefined {
+  if (isHomeStartUp(path, workspace)) return "start-up";
   const lower = path.toLowerCase();
   const exact = ROLES.find(([, test]) => (test instanceof RegExp ? test.test(path) : test(lower)))?.[0];
   if (exact !== undefined || (workspace.platform === "linux" && !/^\/mnt\/|^[A-Z]:/.test(path) && lower === path))

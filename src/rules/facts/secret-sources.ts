@@ -27,6 +27,8 @@ const MOST_FOLDERS_WALKED = 1_500;
 /** A shell's profile may set these although the hook's own environment has none. */
 const USUAL_SECRET_VARIABLES =
   "AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN GITHUB_TOKEN GH_TOKEN OPENAI_API_KEY ANTHROPIC_API_KEY STRIPE_SECRET_KEY DB_PASSWORD AUTH_TOKEN PRIVATE_KEY CREDENTIALS";
+const PLAIN_SETTING =
+  /(?:^|_)(?:PORT|HOST|ENV|DEBUG|LEVEL|MODE|REGION|BASE_URL|ENABLED?|DISABLED?|VERSION|TIMEOUT|MODEL)$|^\d+$/i;
 const SAMPLE_VALUE = "Zq7Zq7Zq7Zq7Zq7Zq7Zq7";
 
 /** Whether a file is secret: by its name, or for a doubtful name by what it holds. */
@@ -80,10 +82,8 @@ function showsSecret(path: string, filters: readonly LineFilter[], workspace: Wo
   if (text === undefined) return false;
   const lines = text.split(/\r?\n/);
   const isSettings = isDotenv(baseName(path)) || /\.(?:json|ya?ml|toml|ini|tfvars)$|rc$|credentials$/.test(path);
-  return lines.some((line) => {
-    const shown = filterLines([line], filters).join("");
-    return shown !== "" && (!isSettings || findSecrets(line).some(({ value }) => shown.includes(value.slice(0, 8))));
-  });
+  const shown = filterLines(lines, filters).join("");
+  return shown !== "" && (!isSettings || findSecrets(text).some(({ value }) => shown.includes(value.slice(0, 8))));
 }
 
 function secretFileIn(origin: Origin & { kind: "file" }, workspace: Workspace): string | undefined {
@@ -101,11 +101,15 @@ function secretFileIn(origin: Origin & { kind: "file" }, workspace: Workspace): 
     hasGlob(baseName(path)) || !isKnown(baseName(path)) ? replaceUnknown(path, "").replace(/\*$/, "") : path;
   const folderOfKeys = tree !== undefined && /\/\.(?:ssh|aws|gnupg)$/.test(path);
   if (!folderOfKeys && !isSecretFile(named, workspace) && (real === path || !isSecretFile(real, workspace))) return;
-  const onlyNames =
-    filters.some(({ onlyMatch }) => onlyMatch) &&
-    !showsValue([`API_TOKEN=${SAMPLE_VALUE}`], filters) &&
-    !showsSecret(real, filters, workspace);
-  return onlyNames ? undefined : path;
+  const onlyNames = filters.some(({ onlyMatch }) => onlyMatch) && !showsValue([`API_TOKEN=${SAMPLE_VALUE}`], filters);
+  return (onlyNames || filters.some(seeksPlainSettings)) && !showsSecret(real, filters, workspace) ? undefined : path;
+}
+
+/** A search for settings such as `PORT`, whose names say that they are no secret. */
+function seeksPlainSettings({ pattern, inverted, withNeighbours }: LineFilter): boolean {
+  const isPlain = (choice: string): boolean =>
+    PLAIN_SETTING.test(choice.replace(/\\b|\W/g, "")) && !isSecretName(choice);
+  return !inverted && !withNeighbours && pattern.split("|").every(isPlain);
 }
 
 function showsValue(lines: readonly string[], filters: readonly LineFilter[]): boolean {

@@ -4,8 +4,10 @@ import { matchesPathspec } from "../../../common/glob-pattern.ts";
 import { below, isWithin } from "../../../common/paths.ts";
 import { UNKNOWN } from "../../../common/unknown.ts";
 import type { Change } from "../../../model/workspace.ts";
+import { secrecyOf } from "../../../secrets/paths.ts";
 import type { Context } from "../../context.ts";
 import { readFile } from "../../files.ts";
+import { absolutePath } from "../../locate.ts";
 import { readSearch, searchFiles } from "../search.ts";
 import { pathsOf, repositoryOf, rootOf, type Subcommands, subcommand } from "./command.ts";
 
@@ -27,9 +29,11 @@ function listing(
 }
 
 function changed(context: Context, ...states: readonly Change["state"][]): string[] | undefined {
-  return repositoryOf(context)
-    ?.changes()
-    ?.flatMap(({ path, state }) => (states.includes(state) ? path : []));
+  const repository = repositoryOf(context);
+  return repository?.changes()?.flatMap(({ path, state, folder }) => {
+    if (!states.includes(state)) return [];
+    return folder && state === "untracked" ? (repository.untrackedFiles(path) ?? path) : path;
+  });
 }
 
 const listFiles = subcommand("-o|--others -m|--modified -i|--ignored -d|--deleted -x|--exclude=", (parsed, context) =>
@@ -48,7 +52,13 @@ const show = subcommand("--format= --pretty=? -n= -S= -G= -L= -U=", (parsed, con
   if (parsed.has("--name-only") && parsed.operands.length === 0)
     return listing(context, rootOf(context), [], () => changed(context, "edited", "staged"));
   if (parsed.has("--stat", "--name-only", "--name-status", "--numstat", "--quiet", "-s", "-e", "-t")) return UNKNOWN;
-  const paths = parsed.operands.map((operand) => operand.replace(/^[^:/]*(?:\/[^:]*)?:/, ""));
+  const isIgnored = (path: string): boolean =>
+    secrecyOf(path, context.workspace.home) !== undefined && repositoryOf(context)?.ignores(path) === true;
+  const paths = parsed.operands
+    .filter(
+      (operand) => operand.includes(":") || parsed.has("--no-index") || !isIgnored(absolutePath(context, operand)),
+    )
+    .map((operand) => operand.replace(/^[^:]*:/, ""));
   return context.placeholders.derived(...paths.map((path) => readFile(context, path)));
 });
 
