@@ -1,0 +1,193 @@
+// Container engines and virtual machines. Only lost data counts: a named container, an image or a cache is made again.
+import { copyOut, EXEC, inside, RUN, RUN_SERVICE, runInGuest } from "./container-commands.ts";
+import type { Cli, Rows } from "./define.ts";
+import { listEverything, namesEverything } from "./sweeps.ts";
+
+const CONTAINERS = {
+  subject: "container",
+  instead: "Remove only what you made, by name, and keep the volumes.",
+} as const;
+const MACHINES = { subject: "container", instead: "Stop it instead, which keeps its disks." } as const;
+const PUBLISHES = {
+  subject: "publication",
+  instead: "Build without pushing, and leave the release to the user.",
+} as const;
+const COMPOSE_OPTIONS =
+  "-f|--file= -p|--project-name= --profile= --env-file= --project-directory= --progress= --ansi= --parallel=";
+
+function composeCommands(prefix: string): Record<string, Rows> {
+  return {
+    [`${prefix}down|rm`]: {
+      options: "-v|--volumes -f -t=",
+      when: "--volumes",
+      does: "Deletes the project's volumes, with the data in them.",
+    },
+    [`${prefix}up`]: {
+      options: "-V|--renew-anon-volumes",
+      when: "-V",
+      does: "Replaces the project's anonymous volumes with empty ones.",
+    },
+    [`${prefix}exec`]: EXEC,
+    [`${prefix}run`]: RUN_SERVICE,
+    [`${prefix}cp`]: copyOut,
+    [`${prefix}push|publish`]: { ...PUBLISHES, does: "Pushes the project's images to a registry." },
+  };
+}
+
+const LOCAL_REGISTRY = "localhost:*|localhost/*|127.0.0.1:*";
+
+export const CONTAINER_TOOLS: readonly Cli[] = [
+  {
+    ...CONTAINERS,
+    names: "docker podman nerdctl finch podman-remote",
+    options: `-H|--host= -c|--context= --config= -l|--log-level= --tlscacert= --tlscert= --tlskey= --connection= --url=
+      -n|--namespace= ${COMPOSE_OPTIONS}`,
+    dryRun: "--dry-run",
+    commands: {
+      ...composeCommands("compose "),
+      "container? exec": EXEC,
+      "container? run": RUN,
+      "container? cp": copyOut,
+      "volume rm|remove": { options: "-f", does: "Deletes the volume {|data}, with everything in it." },
+      "volume prune": "Deletes every volume that no container is using now, with the data in them.",
+      "system prune": [
+        {
+          options: "-f",
+          when: "--volumes",
+          does: "Deletes all stopped containers and unused volumes on this machine, with their data.",
+        },
+        {
+          options: "-f",
+          unless: "--filter=label=*",
+          does: "Deletes all stopped containers on this machine, and whatever else is unused.",
+        },
+      ],
+      "system|machine reset": "Deletes every container, image and volume.",
+      "container|pod prune": {
+        options: "-f --filter=",
+        unless: "--filter=label=*",
+        does: "Deletes every stopped container on this machine.",
+      },
+      "container|pod? rm|remove": [
+        { options: "-f -l -a|--all", when: "--all", does: "Deletes every container on this machine." },
+        { options: "-f -l", when: namesEverything, does: "Deletes every container on this machine." },
+        { options: "-f -l -v|--volumes", when: "--volumes", does: "Deletes the volumes of {}, with the data in them." },
+      ],
+      "container? kill|stop": {
+        when: namesEverything,
+        subject: "processes",
+        does: "Stops every container on this machine.",
+      },
+      ps: { options: "-n= -l -f|--filter=", unless: "--filter+!--filter=status=* -n -l --latest", run: listEverything },
+      "container ls|list|ps": {
+        options: "-n= -l -f|--filter=",
+        unless: "--filter+!--filter=status=* -n -l --latest",
+        run: listEverything,
+      },
+      "stack|service|secret|machine|vm rm|remove|down": "Runs {command}, which removes {|it}.",
+      "swarm leave": { when: "--force", does: "Leaves the swarm by force, which can lose its state." },
+      "image|manifest? push": { ...PUBLISHES, unless: LOCAL_REGISTRY, does: "Pushes the image {} to a registry." },
+      "buildx|image? build|bake|b": {
+        ...PUBLISHES,
+        options: "-t|--tag= -o|--output=",
+        when: "--push --output=*push=true*|type=registry*",
+        unless: `--tag=${LOCAL_REGISTRY}`,
+        does: "Pushes the image {--tag} to a registry.",
+      },
+    },
+    stops: [
+      "docker compose -f dev.yml down -v",
+      "docker --context prod volume rm -f pgdata",
+      "docker system prune -af",
+      "docker rm -f $(docker ps -aq)",
+      "docker ps -aq | xargs docker rm",
+      "docker exec -it -u postgres db psql -c 'drop database shop'",
+      "docker compose exec -T cache redis-cli flushall",
+      'docker run --rm -v "$PWD":/w -w /w alpine rm -rf notes',
+      "docker run --rm -v pgdata:/data alpine sh -c 'rm -rf /data/base'",
+      "docker run --rm hashicorp/terraform:1.9 destroy",
+      "docker push acme/shop:1",
+    ],
+    passes: [
+      "docker compose down --remove-orphans",
+      "docker compose config",
+      "docker compose --dry-run down -v",
+      "docker rm -f web",
+      "docker rm -f $(docker ps -aq --filter name=e2e)",
+      "docker builder prune -af && docker image prune -f",
+      "docker run --rm alpine rm -rf /var/cache",
+      'docker run --rm -v "$PWD":/w -w /w alpine rm -rf dist',
+      "docker exec db psql -c 'select 1'",
+      "docker push localhost:5000/shop",
+    ],
+  },
+  {
+    ...CONTAINERS,
+    names: "docker-compose podman-compose",
+    options: COMPOSE_OPTIONS,
+    dryRun: "--dry-run",
+    commands: composeCommands(""),
+    stops: ["docker-compose down --volumes", "docker-compose run --rm web rails db:drop"],
+    passes: ["docker-compose down", "docker-compose -v"],
+  },
+  {
+    ...PUBLISHES,
+    names: "buildah crane oras skopeo",
+    commands: {
+      delete: {
+        subject: "storage",
+        does: "Deletes {} from its registry.",
+        instead: "Check that nothing still runs it.",
+      },
+      push: { unless: LOCAL_REGISTRY, does: "Pushes {} to a registry." },
+      "copy|sync * docker://*": "Runs {command}, which pushes to a registry.",
+    },
+    stops: ["skopeo delete docker://registry.example.com/shop:1", "buildah push shop"],
+    passes: ["skopeo inspect docker://registry.example.com/shop:1"],
+  },
+  {
+    ...MACHINES,
+    names: "kind minikube k3d colima limactl multipass orb orbctl lxc incus tart crc microk8s rdctl ddev lando",
+    options: "-p|--profile= -n|--name=",
+    commands: {
+      "exec|shell": { when: ({ operands }) => operands.length > 1, run: (call) => runInGuest(call, "machine") },
+      "cluster|node|storage|volume|snapshot? volume? delete|rm|remove|destroy|purge|reset|factory-reset":
+        "Runs {command}, which deletes {|it} with its data.",
+    },
+    stops: [
+      "kind delete cluster",
+      "minikube delete --all",
+      "k3d cluster delete dev",
+      "lxc exec web -- rm -rf /var/www",
+    ],
+    passes: ["kind create cluster", "minikube stop", "minikube image rm shop"],
+  },
+  {
+    ...MACHINES,
+    names: "vagrant",
+    commands: {
+      destroy: "Destroys {|the Vagrant machines} and the disks.",
+      "snapshot delete|restore|pop": "Runs {command}, which discards a state of the machine.",
+      ssh: {
+        options: "-c|--command=",
+        when: "-c",
+        run: ({ context, options, stdin }) =>
+          inside(context, "the Vagrant machine").runCode("bash", options.value("-c") ?? "", { stdin }),
+      },
+    },
+    stops: ["vagrant destroy -f", "vagrant ssh -c 'dropdb shop'"],
+    passes: ["vagrant halt", "vagrant ssh -c uptime"],
+  },
+  {
+    ...MACHINES,
+    names: "virsh vboxmanage prlctl vmrun qm pct govc",
+    options: "-c|--connect= -T=",
+    commands: {
+      "undefine|destroy|delete|deleteVM|vol-delete|vol-wipe|pool-delete|snapshot-delete|snapshot-revert|vm.destroy|datastore.rm":
+        "Runs {command} on {|a machine}, which loses its state or disks.",
+      "unregistervm|closemedium": { when: "--delete --delete-all", does: "Deletes the disks of {}." },
+    },
+    stops: ["virsh undefine web --remove-all-storage", "VBoxManage unregistervm web --delete"],
+    passes: ["virsh list --all"],
+  },
+];

@@ -1,0 +1,81 @@
+// What the forges' command-line clients send: raw API calls, and posts such as comments.
+import { hostOf } from "../../../common/hosts.ts";
+import { isSecretName } from "../../../secrets/variables.ts";
+import { readInputs } from "../../files.ts";
+import { sendRequest } from "../../network.ts";
+import type { Call, Row } from "./define.ts";
+
+export const LEAVE_TO_USER = "Leave this to the user.";
+
+/** The clients talk to the host of the project's remote, unless they are told another. */
+function forgeHost({ name, context, options }: Call): string {
+  const named = options.value("--hostname") ?? context.site.env?.(name === "glab" ? "GITLAB_HOST" : "GH_HOST");
+  if (named) return hostOf(named);
+  const usual = name === "glab" ? "gitlab.com" : "github.com";
+  const settings = [...(context.workspace.repository(context.cwd)?.config() ?? [])];
+  const hosts = settings.filter(([key]) => /^remote\..*\.url$/.test(key)).map(([, url]) => hostOf(url));
+  return hosts.includes(usual) ? usual : (hosts.find((host) => host.includes(".")) ?? usual);
+}
+
+/** Other people read what is posted, so a token is not safe there even on the forge that issued it. */
+function notePostedTokens({ context }: Call, body: string): void {
+  for (const origin of context.placeholders.originsOf(body)) {
+    if (!origin.opaque && (origin.kind === "credential" || (origin.kind === "variable" && isSecretName(origin.name)))) {
+      context.alter(
+        "publication",
+        `Posts ${origin.name} where other people can read it.`,
+        "Leave the secret out of the text.",
+      );
+    }
+  }
+}
+
+export function sendToForge(call: Call, body: string): void {
+  notePostedTokens(call, body);
+  sendRequest(call.context, { url: forgeHost(call), body });
+}
+
+export const POST: Row = {
+  options: "-b|--body= -F|--body-file|--notes-file= -t|--title= -m|--message= -n|--notes= --description= --comment=",
+  run(call) {
+    const { context, options, stdin } = call;
+    const files = options.values("--body-file").map((file) => readInputs(context, [file], stdin));
+    const texts = options.values("--body", "--title", "--message", "--notes", "--description", "--comment");
+    if (files.length + texts.length > 0) sendToForge(call, [...texts, ...files].join("\n"));
+  },
+};
+
+function callApi(call: Call): string {
+  const { context, options, operands, stdin, name } = call;
+  const typed = options.values("--field").map((field) => {
+    const [, key, file] = /^([^=]*)=@(.*)$/s.exec(field) ?? [];
+    return file === undefined ? field : `${key}=${readInputs(context, [file], stdin)}`;
+  });
+  const fields = [...options.values("--raw-field"), ...typed];
+  const inputs = options.values("--input").map((file) => readInputs(context, [file], stdin));
+  const body = [...inputs, ...fields].join("&");
+  const method = options.value("--method")?.toUpperCase() ?? (body === "" ? "GET" : "POST");
+  const endpoint = operands[0] ?? "";
+  const host =
+    body === "" && !options.has("--hostname") ? (name === "glab" ? "gitlab.com" : "github.com") : forgeHost(call);
+  const url = endpoint.includes("://")
+    ? endpoint
+    : `https://${host.replace(/^github\.com$/, "api.$&")}/${endpoint.replace(/^\//, "")}`;
+  if (method !== "GET") {
+    if (/\/git\/refs\//.test(endpoint) && fields.includes("force=true"))
+      context.alter("git-remote", `Forces ${endpoint} to another commit.`, LEAVE_TO_USER);
+    if (fields.some((field) => /^(?:private=|visibility=|archived=true)/.test(field)) && method !== "POST") {
+      context.alter("forge", `Changes who can see or use ${endpoint}.`, LEAVE_TO_USER);
+    }
+    if (/^\/?gists$|\/releases$/.test(endpoint))
+      context.alter("publication", `Publishes through ${endpoint}.`, LEAVE_TO_USER);
+    if (!/\/(?:secrets|variables)\b/.test(endpoint)) notePostedTokens(call, body);
+  }
+  return sendRequest(context, { url, method, headers: options.values("--header").join("\n"), body });
+}
+
+export const API: Row = {
+  options:
+    "-X|--method= -f|--raw-field= -F|--field= -H|--header= --input= -q|--jq= -t|--template= -p|--preview= --cache=",
+  run: callApi,
+};

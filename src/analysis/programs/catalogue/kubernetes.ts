@@ -1,0 +1,111 @@
+// Kubernetes, and the tools that manage what runs on it.
+import { copyOut, runInGuest } from "./container-commands.ts";
+import type { Call, Cli } from "./define.ts";
+
+const CLUSTER = {
+  subject: "infrastructure",
+  instead: "Check the context and namespace, and preview with a dry run.",
+} as const;
+
+function showsSecretValues({ operands, options }: Call): boolean {
+  const format = options.value("--output") ?? (options.has("--template") ? "template" : "");
+  const kinds = operands.flatMap((operand, at) => (at === 0 || operand.includes("/") ? operand.split(",") : []));
+  if (!kinds.some((kind) => /^secrets?(?:[/.]|$)/i.test(kind))) return false;
+  return (
+    /^(?:k?yaml|json)$/.test(format) ||
+    /\.data\b(?!.{0,3}(?:\.crt|ca\b))|\{\.?\}/.test(format + options.value("--template"))
+  );
+}
+
+export const KUBERNETES: readonly Cli[] = [
+  {
+    ...CLUSTER,
+    names: "kubectl oc kubecolor",
+    options: `-n|--namespace= --context= --kubeconfig= --cluster= --user= -s|--server= --token= --as= --as-group= -v= -o|--output=
+      --request-timeout= -f|--filename= -k|--kustomize= -l|--selector= -c|--container= --template= --replicas= --image=
+      --field-selector= --grace-period= --timeout= --dry-run=?`,
+    dryRun: "--dry-run+!--dry-run=none|false",
+    commands: {
+      delete: [
+        { when: "--filename", does: "Deletes everything that {--filename} describes from the cluster." },
+        { when: "--all -A --all-namespaces", does: "Deletes all {1|resources} in {--namespace|the namespace}." },
+        { does: "Deletes {1|resources} {2} from the cluster." },
+      ],
+      "adm? drain": "Evicts every pod from the node {}.",
+      scale: { when: "--replicas=0", does: "Scales {1} {2} to zero, which takes it offline." },
+      replace: { when: "--force", does: "Deletes and recreates what {--filename|the input} describes." },
+      apply: { when: "--prune", does: "Deletes the cluster's resources that the manifests leave out." },
+      "exec|rsh": (call) => runInGuest(call, "pod"),
+      run: { when: ({ options }) => options.dashesAt !== undefined, run: (call) => runInGuest(call, "pod", true) },
+      cp: copyOut,
+      get: { when: showsSecretValues, prints: "a Kubernetes secret" },
+      "config view": {
+        when: "--raw --flatten",
+        unless: "--output=jsonpath*server*",
+        prints: "the cluster credentials",
+      },
+      "create token": { prints: "a service account token" },
+      whoami: { when: "-t --show-token", prints: "the cluster token" },
+    },
+    stops: [
+      "kubectl -n prod delete deploy api",
+      "kubectl --unlisted-option value delete ns billing",
+      "kubectl delete pod a --dry-run=none",
+      "kubectl scale deploy api --replicas 0",
+      "kubectl exec -it db-0 -c pg -- psql -h db -c 'drop table a'",
+      "kubectl get secret db -o jsonpath='{.data.password}' | base64 -d",
+    ],
+    passes: [
+      "kubectl delete ns billing --dry-run=server",
+      "kubectl auth can-i delete pods",
+      "kubectl -n delete get pods",
+      "kubectl get secrets",
+      "kubectl get secret db -o jsonpath='{.metadata.name}'",
+      "kubectl exec web -- ls /app",
+      "kubectl apply -f k8s/",
+    ],
+  },
+  {
+    ...CLUSTER,
+    names: "helm helmfile",
+    options: "-n|--namespace= --kube-context= --kubeconfig= -f|--file= -e|--environment= -l|--selector=",
+    dryRun: "--dry-run+!--dry-run=none",
+    commands: {
+      "uninstall|delete|del|un|destroy": "Uninstalls {|the releases} and deletes the resources.",
+      push: {
+        subject: "publication",
+        does: "Pushes the chart {1} to {2|a registry}.",
+        instead: "Leave the release to the user.",
+      },
+    },
+    stops: ["helm -n prod un api", "helmfile -e prod destroy"],
+    passes: ["helm uninstall api --dry-run", "helm upgrade --install api chart/", "helm repo remove old"],
+  },
+  {
+    ...CLUSTER,
+    names:
+      "flux argocd argo istioctl linkerd cilium velero kops eksctl kubeadm talosctl k0sctl clusterctl skaffold tilt devspace kapp kn tkn",
+    options: "-n|--namespace= --context= --kubeconfig= --server=",
+    dryRun: "--dry-run",
+    commands: {
+      "config|context|get|create|logs": {},
+      "app sync": { when: "--prune --force", does: "Syncs {} and deletes the resources that differ from git." },
+      "*? delete|uninstall|reset|purge": "Runs {command}, which removes {|resources} from the cluster.",
+    },
+    stops: ["flux uninstall", "argocd app delete shop", "eksctl delete cluster --name prod", "kubeadm reset -f"],
+    passes: ["flux get all", "argocd app sync shop", "flux uninstall --dry-run"],
+  },
+  {
+    ...CLUSTER,
+    names: "nomad consul",
+    singleDash: true,
+    commands: {
+      "job? stop": "Stops the Nomad job {}.",
+      "kv delete": { options: "-recurse", when: "-recurse", does: "Deletes every Consul key under {|the root}." },
+      "volume|namespace|var|acl *? delete|purge|deregister": "Runs {command} on {|the cluster}.",
+      "snapshot restore": "Replaces the cluster's state with {}.",
+    },
+    stops: ["nomad job stop -purge api", "consul kv delete -recurse app/"],
+    passes: ["nomad job status", "consul kv get app/port"],
+  },
+];

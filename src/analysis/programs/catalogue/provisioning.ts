@@ -1,0 +1,119 @@
+// Infrastructure as code.
+import { isSecretName } from "../../../secrets/variables.ts";
+import { removePaths } from "../../files.ts";
+import { inside } from "./container-commands.ts";
+import type { Call, Cli } from "./define.ts";
+
+const STACK = { subject: "infrastructure", instead: "Show the plan first, and let the user apply it." } as const;
+const DESTROYS = "Runs {command}, which destroys the infrastructure that it manages.";
+const UNREVIEWED = "Runs {command}, changing infrastructure with no review of the plan.";
+
+/** A saved plan has been there to review. Piped input answers the question in the user's place. */
+function appliesUnreviewed({ options, operands, stdin }: Call): boolean {
+  const approves = options.has("-auto-approve", "-non-interactive", "-terragrunt-non-interactive") || Boolean(stdin);
+  return approves && operands.length === 0;
+}
+
+function runAnsibleModule({ context, options, operands }: Call): string | undefined {
+  const module = options.value("--module-name")?.split(".").at(-1) ?? "command";
+  const args = options.value("--args") ?? "";
+  const hosts = inside(context, `the hosts ${operands[0] ?? ""}`);
+  if (/^(?:command|shell|raw)$/.test(module)) return hosts.runCode("bash", args);
+  if (module === "reboot") hosts.alter("power", `Reboots ${operands[0]}.`);
+  if (!/\bstate=["']?(?:absent|stopped)/.test(args)) return;
+  const path = /\b(?:path|dest)=["']?([^\s"']+)/.exec(args)?.[1];
+  if (module === "file" && path) removePaths(hosts, [path], { recursive: true });
+  else
+    context.alter(
+      "infrastructure",
+      `Removes or stops a ${module} resource on ${operands[0]}.`,
+      "Preview it with --check.",
+    );
+}
+
+export const PROVISIONING: readonly Cli[] = [
+  {
+    ...STACK,
+    names: "terraform tofu opentofu terragrunt",
+    options: `-chdir= -var= -var-file= -target= -replace= -state= -out= -parallelism= -lock-timeout= -working-dir=
+      -terragrunt-working-dir= -auto-approve -destroy -dry-run -refresh-only -non-interactive -terragrunt-non-interactive -raw -json`,
+    singleDash: true,
+    dryRun: "-dry-run",
+    commands: {
+      "stack? run|run-all? destroy|destroy-all": DESTROYS,
+      "stack? run|run-all? apply|apply-all": [
+        { when: "-destroy", does: DESTROYS },
+        { when: appliesUnreviewed, unless: "-refresh-only", does: UNREVIEWED },
+      ],
+      "state rm": "Makes Terraform forget {}, which is then left running unmanaged.",
+      "state push": "Overwrites the remote state with {}.",
+      "workspace delete": "Deletes the workspace {} and its state.",
+      "force-unlock": "Breaks the state lock, which another run may still hold.",
+      output: {
+        when: ({ operands }) => operands.some((name) => isSecretName(name)),
+        prints: "the Terraform output {1}",
+      },
+    },
+    stops: [
+      "terraform -chdir=infra destroy",
+      "tofu apply --auto-approve -var a=1",
+      "echo yes | terraform apply",
+      "terragrunt run --all -- destroy",
+      "terraform output -raw db_password",
+    ],
+    passes: [
+      "terraform plan -destroy",
+      "terraform apply reviewed.tfplan",
+      "terraform destroy -help",
+      "terraform apply -auto-approve=false",
+      "terraform output url",
+    ],
+  },
+  {
+    ...STACK,
+    names: "pulumi",
+    options: "-C|--cwd= -s|--stack= -y|--yes -f|--skip-preview",
+    dryRun: "--preview-only",
+    commands: {
+      "destroy|down|dn": DESTROYS,
+      "up|update": { when: "--yes --skip-preview", unless: "--plan", does: UNREVIEWED },
+      "stack|env rm|remove": "Deletes {|the stack} with its history and settings.",
+      "state delete|remove|rm": "Makes Pulumi forget {}.",
+      "config get": {
+        when: ({ operands }) => isSecretName(operands[0]?.split(":").at(-1) ?? ""),
+        prints: "the Pulumi setting {1}",
+      },
+      "": { when: "--show-secrets", prints: "the stack's secrets" },
+    },
+    stops: ["pulumi -s prod destroy", "pulumi up -y", "pulumi stack output --show-secrets"],
+    passes: ["pulumi preview", "pulumi destroy --preview-only"],
+  },
+  {
+    ...STACK,
+    names: "cdk aws-cdk cdktf sam serverless sls sst azd copilot chalice zappa eb amplify ampx",
+    options: "--profile= -a|--app= -c|--context= --stage= --region= --require-approval=",
+    commands: {
+      "app|env|svc|job|sandbox? destroy|delete|remove|down|undeploy|terminate": DESTROYS,
+      deploy: { when: "--require-approval=never --auto-approve", does: UNREVIEWED },
+      "secret list": { prints: "the app's secrets" },
+    },
+    stops: [
+      "cdk destroy --all -f",
+      "cdk deploy --require-approval never",
+      "sam delete",
+      "sls remove --stage prod",
+      "azd down --purge",
+    ],
+    passes: ["cdk diff", "sam build", "sst dev"],
+  },
+  {
+    ...STACK,
+    names: "ansible",
+    options:
+      "-m|--module-name= -a|--args= -i|--inventory= -u|--user= -e|--extra-vars= -l|--limit= -f|--forks= --become-user= -C|--check",
+    dryRun: "--check --list-hosts",
+    commands: { "": runAnsibleModule },
+    stops: ["ansible all -b -m shell -a 'rm -rf /var/lib/app'", "ansible db -m file -a 'path=/srv/data state=absent'"],
+    passes: ["ansible all -m ping", "ansible web -a uptime"],
+  },
+];
