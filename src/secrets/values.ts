@@ -1,4 +1,5 @@
 // Secrets known by their shape, and hiding them in text.
+import { findLikelySecrets, type Span } from "./likely-values.ts";
 import { isSecretName } from "./variables.ts";
 
 export interface Issuer {
@@ -11,27 +12,60 @@ export interface Issuer {
 }
 
 export const ISSUERS: readonly Issuer[] = [
-  { name: "GitHub", domains: ["github.com", "githubusercontent.com", "ghcr.io", "githubcopilot.com", "ghe.com"], token: "gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\\w{40,}", variable: "GITHUB|GH" },
+  {
+    name: "GitHub",
+    domains: ["github.com", "githubusercontent.com", "ghcr.io", "githubcopilot.com", "ghe.com"],
+    token: "gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\\w{40,}",
+    variable: "GITHUB|GH",
+  },
   { name: "GitLab", domains: ["gitlab.com"], token: "glpat-[\\w-]{20,}" },
-  { name: "Anthropic", domains: ["anthropic.com", "claude.ai", "claude.com"], token: "sk-ant-[\\w-]{20,}", variable: "ANTHROPIC|CLAUDE" },
+  {
+    name: "Anthropic",
+    domains: ["anthropic.com", "claude.ai", "claude.com"],
+    token: "sk-ant-[\\w-]{20,}",
+    variable: "ANTHROPIC|CLAUDE",
+  },
   { name: "OpenRouter", domains: ["openrouter.ai"], token: "sk-or-v1-\\w{30,}", variable: "OPENROUTER" },
-  { name: "OpenAI", domains: ["openai.com", "openai.azure.com"], token: "sk-(?:proj|svcacct|admin)-[\\w-]{20,}|sk-[A-Za-z0-9]{20,}", variable: "OPENAI" },
-  { name: "AWS", domains: ["amazonaws.com", "aws.amazon.com", "api.aws"], token: "(?:AKIA|ASIA)[A-Z0-9]{16}", variable: "AWS" },
-  { name: "Google", domains: ["googleapis.com", "google.com", "run.app", "gcr.io", "pkg.dev"], token: "AIza[\\w-]{35}|ya29\\.[\\w-]{30,}", variable: "GOOGLE|GEMINI|GCP" },
+  {
+    name: "OpenAI",
+    domains: ["openai.com", "openai.azure.com"],
+    token: "sk-(?:proj|svcacct|admin)-[\\w-]{20,}|sk-[A-Za-z0-9]{20,}",
+    variable: "OPENAI",
+  },
+  {
+    name: "AWS",
+    domains: ["amazonaws.com", "aws.amazon.com", "api.aws"],
+    token: "(?:AKIA|ASIA)[A-Z0-9]{16}",
+    variable: "AWS",
+  },
+  {
+    name: "Google",
+    domains: ["googleapis.com", "google.com", "run.app", "gcr.io", "pkg.dev"],
+    token: "AIza[\\w-]{35}|ya29\\.[\\w-]{30,}",
+    variable: "GOOGLE|GEMINI|GCP",
+  },
   { name: "Slack", domains: ["slack.com"], token: "xox[abeoprs]-[\\w-]{10,}|xapp-\\d-[\\w-]{10,}", variable: "SLACK" },
-  { name: "Stripe", domains: ["stripe.com"], token: "[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9]{24,}", variable: "STRIPE" },
+  {
+    name: "Stripe",
+    domains: ["stripe.com"],
+    token: "[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|whsec_[A-Za-z0-9]{24,}",
+    variable: "STRIPE",
+  },
   { name: "npm", domains: ["npmjs.org", "npmjs.com"], token: "npm_[A-Za-z0-9]{36}", variable: "NPM" },
   { name: "PyPI", domains: ["pypi.org"], token: "pypi-Ag[\\w-]{50,}", variable: "PYPI" },
-  { name: "Hugging Face", domains: ["huggingface.co", "hf.co", "huggingface.cloud"], token: "hf_[A-Za-z0-9]{30,}", variable: "HF|HUGGING_?FACE" },
+  {
+    name: "Hugging Face",
+    domains: ["huggingface.co", "hf.co", "huggingface.cloud"],
+    token: "hf_[A-Za-z0-9]{30,}",
+    variable: "HF|HUGGING_?FACE",
+  },
   { name: "SendGrid", domains: ["sendgrid.com"], token: "SG\\.[\\w-]{20,30}\\.[\\w-]{30,}", variable: "SENDGRID" },
   { name: "DigitalOcean", domains: ["digitalocean.com"], token: "do[opr]_v1_[a-f0-9]{64}", variable: "DIGITALOCEAN" },
   { name: "Linear", domains: ["linear.app"], token: "lin_api_\\w{30,}", variable: "LINEAR" },
   { name: "Cloudflare", domains: ["cloudflare.com"], variable: "CLOUDFLARE|CF_API" },
 ];
 
-export interface SecretValue {
-  readonly value: string;
-  readonly index: number;
+export interface SecretValue extends Span {
   /** What it is, in words that are safe to show: "a GitHub token", "API_KEY". */
   readonly label: string;
   readonly issuer?: Issuer;
@@ -40,9 +74,11 @@ export interface SecretValue {
 export const SHORTEST_SECRET = 8;
 export const REDACTED = "[redacted]";
 
-const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:[^-]|-(?!----)){0,20000}(?:-----END [A-Z ]{0,50}-----)?/g;
+const PRIVATE_KEY =
+  /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:[^-]|-(?!----)){0,20000}(?:-----END [A-Z ]{0,50}-----)?/g;
 const WEB_TOKEN = /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}/g;
-const ASSIGNED = /(?<![\w.-])([\w.-]{3,80})\\?["']?[ \t]{0,8}[=:][ \t]{0,8}(?=\\?"([^"\\\n]{1,4096})|'([^'\n]{1,4096})|([^\s"'&;,\\]{1,4096}))/g;
+const ASSIGNED = /(?<![\w.-])([\w.-]{3,80})\\?["']?[ \t]{0,8}[=:][ \t]{0,8}/g;
+const ASSIGNED_VALUE = /\\?"(?![\s;|])([^"\\\n]{1,4096})|'(?![\s;|])([^'\n]{1,4096})|([^\s"'&;,\\]{1,4096})/y;
 const LABELLED: readonly (readonly [label: string, pattern: RegExp])[] = [
   ["a password in a URL", /:\/\/[^\s/:@]{0,200}:([^\s/@]{1,200})@/g],
   ["an authorization header", /\b(?:Bearer|Basic|authorization: token) +([\w.~+/=-]{8,})/gi],
@@ -51,43 +87,64 @@ const LABELLED: readonly (readonly [label: string, pattern: RegExp])[] = [
   ["a password option", /\b(?:mysql\w*|mariadb|sshpass)\b[^\n|;&]{0,200}?\s-p ?["']?([^\s"']+)/g],
 ];
 
+/** Not in the middle of a word. An escape such as `\n` or `%20` ends a word. */
+const TOKEN_START = "(?:(?<![A-Za-z0-9])|(?<=\\\\[nrt]|%[0-9A-F]{2}))";
+
 let issuerTokens: RegExp | undefined;
 
 /** A reference to a secret, or a blank to fill in, is not one. */
 function isStandIn(value: string): boolean {
-  return /^[$<{%[(]|^(?:true|false|null|none|undefined|string|bearer|basic|token)$|^(?:process\.env|os\.)|[(\uD800-\uDFFF]/i.test(value);
+  return /^[$<{%[(]|^(?:true|false|null|none|undefined|string|bearer|basic|token)$|^(?:process\.env|os\.)|[(\uD800-\uDFFF]/i.test(
+    value,
+  );
 }
 
 /** Values with an issuer's shape or a credential's name, in order of position. They may overlap. */
 export function findSecrets(text: string, shortest: number = SHORTEST_SECRET): SecretValue[] {
   const found: SecretValue[] = [];
-  issuerTokens ??= new RegExp(`(?<![A-Za-z0-9])(?:${ISSUERS.map(({ token }) => `(${token ?? "(?!)"})`).join("|")})`, "g");
+  issuerTokens ??= new RegExp(`${TOKEN_START}(?:${ISSUERS.map(({ token }) => `(${token ?? "(?!)"})`).join("|")})`, "g");
   for (const match of text.matchAll(issuerTokens)) {
     const issuer = ISSUERS[match.findIndex((group, at) => at > 0 && group !== undefined) - 1];
     found.push({ value: match[0], index: match.index, label: `a token from ${issuer?.name}`, issuer });
   }
-  for (const match of text.matchAll(PRIVATE_KEY)) found.push({ value: match[0], index: match.index, label: "a private key" });
-  for (const match of text.matchAll(WEB_TOKEN)) found.push({ value: match[0], index: match.index, label: "a web token" });
+  for (const match of text.matchAll(PRIVATE_KEY))
+    found.push({ value: match[0], index: match.index, label: "a private key" });
+  for (const match of text.matchAll(WEB_TOKEN))
+    found.push({ value: match[0], index: match.index, label: "a web token" });
   const add = (value: string, index: number, label: string, issuer?: Issuer): void => {
     if (value.length >= shortest && !isStandIn(value)) found.push({ value, index, label, issuer });
   };
-  for (const match of text.matchAll(ASSIGNED)) {
-    const [head, name = ""] = match;
-    const value = match[2] ?? match[3] ?? match[4] ?? "";
-    if (isSecretName(name)) add(value, text.indexOf(value, match.index + head.length), name, issuerOfVariable(name));
+  let covered = 0;
+  for (const { 0: head, 1: name = "", index } of text.matchAll(ASSIGNED)) {
+    if (index + head.length < covered || !isSecretName(name)) continue;
+    ASSIGNED_VALUE.lastIndex = index + head.length;
+    const [whole = "", doubleQuoted, singleQuoted, bare] = ASSIGNED_VALUE.exec(text) ?? [];
+    const value = doubleQuoted ?? singleQuoted ?? bare ?? "";
+    covered = index + head.length + whole.length;
+    if (value.length >= shortest) add(value, covered - value.length, name, issuerOfVariable(name));
   }
   for (const [label, pattern] of LABELLED) {
-    for (const match of text.matchAll(pattern)) add(match[1] ?? "", match.index + match[0].lastIndexOf(match[1] ?? ""), label);
+    for (const match of text.matchAll(pattern))
+      add(match[1] ?? "", match.index + match[0].lastIndexOf(match[1] ?? ""), label);
   }
   return found.sort((a, b) => a.index - b.index);
 }
 
+let issuerVariables: readonly (RegExp | undefined)[] | undefined;
+
 export function issuerOfVariable(name: string): Issuer | undefined {
-  return ISSUERS.find(({ variable }) => variable && new RegExp(`(?:^|_)(?:${variable})_`, "i").test(name));
+  issuerVariables ??= ISSUERS.map(({ variable }) =>
+    variable ? new RegExp(`(?:^|_)(?:${variable})_`, "i") : undefined,
+  );
+  return ISSUERS[issuerVariables.findIndex((pattern) => pattern?.test(name))];
 }
 
 /** Replaces each of `secrets`, which are in order of position, with what `mask` gives. */
-export function replaceSecrets(text: string, secrets: readonly SecretValue[], mask: (secret: SecretValue) => string): string {
+export function replaceSecrets<T extends Span>(
+  text: string,
+  secrets: readonly T[],
+  mask: (secret: T) => string,
+): string {
   let result = "";
   let copied = 0;
   for (const secret of secrets) {
@@ -97,13 +154,9 @@ export function replaceSecrets(text: string, secrets: readonly SecretValue[], ma
   return result + text.slice(copied);
 }
 
-/** Every pattern above needs one of these. Most text has none, and so never pays to compile them. */
-const MAY_HOLD_SECRET = /[\w-]{16}|xox|xapp|key|token|secret|pass|pwd|auth|cred|bearer|basic|cookie|dsn|_pat|webhook|mysql|maria|@|\s-(?:u|-user)/i;
-
-/** Text that is safe to log or show. A short password is hidden too: here, hiding too much costs nothing. */
-export function redact(text: string): string {
-  return MAY_HOLD_SECRET.test(text) ? replaceSecrets(text, findSecrets(text, 1), () => REDACTED) : text;
-}
+/** Every pattern needs one of these. Most text has none, and so never pays to compile them. */
+const MAY_HOLD_SECRET =
+  /key|token|secret|pass|pwd|auth|cred|bearer|basic|cookie|dsn|jwt|pat(?!h|ch|tern)|connection|hook|mysql|maria|redis|login|identified|sudo -S|sig(?:nature)?=|:\/\/|\s-(?:u|-user)|gh[pousr]_|sk-|k_live|k_test|whsec|akia|asia|aiza|ya29|xox|xapp|npm_|pypi-|hf_|sg\.|_v1_|lin_api|eyj/i;
 
 /** Enough for a secret that lies across a cut to be recognised. */
 const LOOKAHEAD = 2_048;
@@ -112,6 +165,15 @@ const LOOKAHEAD = 2_048;
 export function redactStart(text: string, length: number): string {
   const [start, seen] = [text.slice(0, length), text.slice(0, length + LOOKAHEAD)];
   if (!MAY_HOLD_SECRET.test(seen)) return start;
-  const secrets = findSecrets(seen, 1).filter(({ index }) => index < length);
-  return replaceSecrets(start, secrets, () => REDACTED);
+  const secrets = [...findSecrets(seen, 1), ...findLikelySecrets(seen)].filter(({ index }) => index < length);
+  return replaceSecrets(
+    start,
+    secrets.sort((a, b) => a.index - b.index),
+    () => REDACTED,
+  );
+}
+
+/** Text that is safe to log or show. A short password is hidden too: here, hiding too much costs nothing. */
+export function redact(text: string): string {
+  return redactStart(text, text.length);
 }
