@@ -1,4 +1,5 @@
 // Finds what a PowerShell command's name stands for, and calls it: a block, function, cmdlet, script or program.
+import { LIMITS } from "../../common/limits.ts";
 import { parentOf } from "../../common/paths.ts";
 import { isKnown, UNKNOWN } from "../../common/unknown.ts";
 import { followScript } from "../code.ts";
@@ -6,12 +7,13 @@ import { expandHome } from "../locate.ts";
 import { findCmdlet } from "./cmdlets/index.ts";
 import { evaluate, parse, runStatements } from "./evaluate.ts";
 import { type Argument, Call, type Declared, declare } from "./parameters.ts";
-import { fullPath, runNative, windowsPath } from "./paths.ts";
+import { fullPath, runNative, spellings, windowsPath } from "./paths.ts";
 import type { Session } from "./session.ts";
 import type { Block, Command, Word } from "./syntax/tree.ts";
-import { gather, isA, listOf, type Single, textOf, truthOf, type Value } from "./values.ts";
+import { gather, isA, listOf, type Single, table, textOf, truthOf, type Value } from "./values.ts";
 
 type Input = readonly Single[] | undefined;
+const SCRIPT_VARIABLES = ["psscriptroot", "pscommandpath", "myinvocation"];
 const DEEPEST_RECURSION = 2;
 
 function argumentsOf(session: Session, { name, value: node, splat, adjacent }: Word): Argument[] {
@@ -37,9 +39,13 @@ function wordsOf(args: readonly Argument[]): string[] {
 
 export function runCommand(session: Session, command: Command, input: Input): Value {
   const target = evaluate(session, command.name);
+  const { placeholders } = session.context;
   const args = command.words.flatMap((word) => argumentsOf(session, word));
   if (isA(target, "block")) return callBlock(session, target, args, input, command.dotted);
-  return callByName(session, textOf(target), args, input, command.dotted);
+  const written = textOf(target);
+  // A name that came from somewhere keeps its placeholder, so that this is reported.
+  const names = placeholders.originsOf(written).length > 0 ? [written] : spellings(session.context, written);
+  return gather(names, (name) => callByName(session, name, args, input, command.dotted));
 }
 
 export function callByName(
@@ -67,14 +73,14 @@ export function callByName(
     const output = found.run(call) ?? null;
     const kept = call.text("outvariable");
     if (kept !== undefined) session.set(kept, output);
+    for (const filled of ["errorvariable", "warningvariable", "pipelinevariable"])
+      for (const each of call.texts(filled)) session.set(each, UNKNOWN);
     return output;
   }
   const path = expandHome(context, spelled);
-  if (dotted && isKnown(path)) return dotSource(session, path, args);
+  if ((dotted && isKnown(path)) || name.endsWith(".ps1")) return runScript(session, path, args, input, dotted);
   const words = wordsOf(args);
   const stdin = input && context.analysis.produced(`${textOf(input, "\n")}\n`);
-  if (name.endsWith(".ps1"))
-    return linesOf(context.runFile("powershell", windowsPath(context, path), { args: words, stdin }));
   // A cmdlet that is not known here most likely runs the blocks that it is given.
   const blocks = /^[a-z]+-\w+$/.test(name)
     ? args.flatMap(({ value }) => listOf(value).filter((each) => isA(each, "block")))
@@ -89,20 +95,37 @@ function linesOf(output: string): string[] {
   return output === "" ? [] : output.replace(/\r?\n$/, "").split(/\r?\n/);
 }
 
-/** Runs a script in the caller's own scope. */
-export function dotSource(session: Session, path: string, args: readonly Argument[]): Value {
+/** Sets the variables by which a script finds itself. */
+export function enterScript(session: Session, name: string): void {
+  const path = fullPath(session.context, name);
+  session.set("psscriptroot", parentOf(path));
+  session.set("pscommandpath", path);
+  session.set("myinvocation", table({ mycommand: table({ path, definition: path }) }));
+}
+
+/** A script shares its caller's process. When `dotted`, it shares the scope too. */
+export function runScript(
+  session: Session,
+  written: string,
+  args: readonly Argument[],
+  input: Input,
+  dotted: boolean,
+): Value {
   const { environment, context } = session;
-  const output = followScript(context, windowsPath(context, path), (inner, text) => {
-    const root = session.get("psscriptroot");
+  const path = windowsPath(context, written);
+  if (context.workspace.size(fullPath(context, path)) > LIMITS.scriptBytes) return context.runFile("powershell", path);
+  const output = followScript(context, path, (inner, text) => {
+    const outer = SCRIPT_VARIABLES.map((name) => [name, session.get(name)] as const);
     environment.context = inner;
-    session.set("psscriptroot", parentOf(fullPath(context, path)));
-    const result = callBlock(session, parse(session, text), args, undefined, true);
-    session.jump = undefined;
-    session.set("psscriptroot", root);
+    enterScript(session, path);
+    const block = parse(session, text);
+    const run = (): Value => callBlock(session, block, args, input, true);
+    const result = dotted ? run() : session.scoped(run, true);
+    for (const [name, value] of outer) session.set(name, value);
     environment.context = context.with({ cwd: session.context.cwd });
     return result;
   });
-  session.unread ||= output === undefined;
+  session.unread ||= dotted && output === undefined;
   return output ?? UNKNOWN;
 }
 
@@ -135,7 +158,8 @@ export function callBlock(
     session.calls.push(block);
     const output = runStatements(session, block.body);
     session.calls.pop();
-    if (session.jump !== "exit") session.jump = undefined;
+    // Even after `exit` the caller is followed, since a job or a script ends only itself.
+    session.jumped = false;
     return output;
   };
   return dotted ? run() : session.scoped(run);

@@ -46,8 +46,8 @@ export function construct(session: Session, written: string, args: readonly Valu
 function callFile(session: Session, name: string, args: readonly Value[]): Value | undefined {
   const { context } = session;
   const [path = "", other = ""] = args.map((arg) => windowsPath(context, textOf(arg)));
-  if (/^delete(?:file|directory)?$/.test(name)) {
-    const recursive = name === "deletedirectory" || (args.length > 1 && truthOf(args[1]) !== false);
+  if (/^delete(?:file|directory|folder)?$/.test(name)) {
+    const recursive = /directory|folder/.test(name) || (args.length > 1 && truthOf(args[1]) !== false);
     removePaths(context, [path], { recursive });
   } else if (/^(?:writeall|appendall)/.test(name))
     writeFile(context, path, name[0] === "w" ? "replace" : "append", textOf(args[1], "\n"));
@@ -97,7 +97,7 @@ function callEnvironment(
     (isA(value, "instance") ? value.type.replace(/.*\./, "") : textOf(value)).toLowerCase();
   if (name === "getenvironmentvariable") return environment.get(first);
   if (name === "getenvironmentvariables")
-    return instance("environment-entry", context.placeholders.from([{ kind: "environment" }]));
+    return instance("environment", context.placeholders.from([{ kind: "environment" }]));
   if (name === "expandenvironmentvariables")
     return first.replace(/%([^%]+)%/g, (_, variable: string) => context.analysis.produced(environment.get(variable)));
   if (name === "getfolderpath")
@@ -152,7 +152,7 @@ export function callDotNet(session: Session, holder: Instance, name: string, arg
     context.emit({ kind: "execute", origins: placeholders.originsOf(first) });
   if (name === "start" && type.endsWith("diagnostics.process"))
     return runNative(context, [first, ...splitCommandLine(second)]);
-  if (name === "kill" && type === "process") stopProcesses(context, [holder.data]);
+  if ((name === "kill" || name === "terminate") && type === "process") stopProcesses(context, [holder.data]);
   if (/^(?:setvalue|delete(?:value|subkey)|createsubkey)/.test(name) && type.includes("win32.registry"))
     changeRegistry(context, first);
   if (name === "run" && type === "wscript.shell") return context.runCode("cmd", first);
@@ -160,7 +160,7 @@ export function callDotNet(session: Session, holder: Instance, name: string, arg
     return truthOf(first) === undefined ? UNKNOWN : first.trim() === "";
   if (name === "computehash" || name === "hashdata") return UNKNOWN;
   let result: Value | undefined;
-  if (/(?:^|\.)(?:file|directory|filesystem|zipfile)$/.test(type)) result = callFile(session, name, args);
+  if (/(?:^|\.)(?:file|directory|filesystem(?:object)?|zipfile)$/.test(type)) result = callFile(session, name, args);
   else if (/^(?:io\.)?path$/.test(type)) result = callPath(session, name, texts);
   else if (type === "environment") result = callEnvironment(session, name, texts, args);
   else result = callNetwork(context, holder, name, texts);

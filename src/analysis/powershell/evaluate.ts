@@ -49,7 +49,7 @@ export function runStatements(session: Session, body: readonly Node[]): Single[]
   const output: Single[] = [];
   session.context.analysis.nested(() => {
     for (const node of body) {
-      if (session.jump !== undefined) break;
+      if (session.jumped) break;
       session.context.analysis.step();
       const value = evaluate(session, node);
       if (node.is !== "assign") append(output, value);
@@ -94,6 +94,7 @@ export function evaluate(session: Session, node: Node): Value {
     case "type":
       return instance(node.name);
     case "cast":
+      if (node.type === "ref") assign(session, node.operand, UNKNOWN);
       return cast(context, node.type, evaluate(session, node.operand));
     case "unary":
       return operateOnOne(context, node.operator, evaluate(session, node.operand));
@@ -132,7 +133,7 @@ export function evaluate(session: Session, node: Node): Value {
       return session.oneOf([() => runStatements(session, node.body), () => null]);
     case "try": {
       const output = runStatements(session, node.body);
-      session.jump = undefined;
+      session.jumped = false;
       return append(output, runStatements(session, node.after));
     }
     case "function":
@@ -141,7 +142,7 @@ export function evaluate(session: Session, node: Node): Value {
     case "jump": {
       const value = node.value ? evaluate(session, node.value) : null;
       // A trap or a preference can let a script go on after `throw`.
-      if (node.keyword !== "throw") session.jump = node.keyword;
+      if (node.keyword !== "throw") session.jumped = true;
       return node.keyword === "exit" ? null : value;
     }
   }
@@ -215,7 +216,11 @@ function whileSet(session: Session, test: Node | undefined, run: () => Value): V
 function runLoop(session: Session, body: readonly Node[]): Value {
   const { looping } = session;
   session.looping = true;
-  const output = session.oneOf([() => runStatements(session, body), () => null]);
+  const { cwd } = session.context;
+  const turn = (): Single[] => session.oneOf([() => runStatements(session, body), () => null]);
+  const output = turn();
+  // A second turn sees what the first assigned. Inner loops get theirs from the outermost.
+  if (!looping && session.context.cwd === cwd) turn();
   session.looping = looping;
   return output;
 }
@@ -234,8 +239,7 @@ export function runForEach(session: Session, variable: string, values: readonly 
     session.set(variable, value);
     // An unknown value may stand for any number of them.
     append(output, isKnown(textOf(value)) ? runStatements(session, block.body) : runLoop(session, block.body));
-    if (session.jump === "exit" || (session.jump === "return" && variable !== "_")) break;
-    session.jump = undefined;
+    session.jumped = false;
   }
   if (variable === "_") session.set("_", outer);
   return output;

@@ -1,30 +1,17 @@
-import { parentOf } from "../../common/paths.ts";
 import type { CodeRun } from "../code.ts";
 import type { Context } from "../context.ts";
 import { Batch } from "./cmd/batch.ts";
-import { argumentFrom, callBlock } from "./commands.ts";
+import { argumentFrom, callBlock, enterScript } from "./commands.ts";
 import { parse } from "./evaluate.ts";
-import { fullPath } from "./paths.ts";
 import { Session } from "./session.ts";
 import { textOf } from "./values.ts";
 
 /** Follows PowerShell source text, and returns what it prints. */
 export function runPowerShell(context: Context, code: string, { name, args = [], stdin }: CodeRun): string | undefined {
   const session = new Session(context);
-  if (name !== undefined) {
-    const path = fullPath(context, name);
-    const command = new Map([
-      ["path", path],
-      ["definition", path],
-    ]);
-    session.set("psscriptroot", parentOf(path));
-    session.set("pscommandpath", path);
-    session.set("myinvocation", { is: "table", entries: new Map([["mycommand", { is: "table", entries: command }]]) });
-  }
-  const output = textOf(
-    callBlock(session, parse(session, code), args.map(argumentFrom), stdin === undefined ? undefined : [stdin]),
-    "\n",
-  );
+  if (name !== undefined) enterScript(session, name);
+  const input = stdin === undefined ? undefined : [stdin];
+  const output = textOf(callBlock(session, parse(session, code), args.map(argumentFrom), input, true), "\n");
   return output === "" ? "" : `${output}\n`;
 }
 

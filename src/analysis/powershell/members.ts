@@ -5,6 +5,7 @@ import { filterValues } from "./cmdlets/pipeline.ts";
 import { callBlock } from "./commands.ts";
 import { callDotNet, extensionOf } from "./dotnet.ts";
 import { evaluate, runForEach } from "./evaluate.ts";
+import { operate } from "./operators.ts";
 import type { Session } from "./session.ts";
 import type { Node, Step } from "./syntax/tree.ts";
 import {
@@ -15,6 +16,7 @@ import {
   isList,
   isSettled,
   item,
+  lazyTexts,
   listOf,
   mapText,
   type Single,
@@ -66,6 +68,10 @@ export function assignMember(session: Session, target: Node, steps: readonly Ste
     session.set(target.name, extended(session.context, holder, value));
 }
 
+function isOpaque({ context }: Session, text: string): boolean {
+  return context.placeholders.originsOf(text).some(({ opaque }) => opaque);
+}
+
 function indexOf(session: Session, value: Value, index: Value): Value {
   if (isA(value, "table"))
     return isSettled(index)
@@ -75,6 +81,7 @@ function indexOf(session: Session, value: Value, index: Value): Value {
     if (!isKnown(value)) return value;
     return typeof index === "number" ? (value.at(index) ?? null) : UNKNOWN;
   }
+  if (isList(value) && index === 0 && typeof value[0] === "string" && isOpaque(session, value[0])) return value[0];
   return isList(value) && typeof index === "number" && isSettled(value) ? (value.at(index) ?? null) : value;
 }
 
@@ -92,11 +99,18 @@ export function propertyOf(session: Session, value: Value, name: string): Value 
     return Object.hasOwn(NAME_PARTS, name) ? mapText(context, path, NAME_PARTS[name] ?? baseName) : UNKNOWN;
   }
   if (isA(value, "instance")) {
-    if (value.type === "process") return /name$/.test(name) ? value.data : name === "id" ? value : UNKNOWN;
-    if (value.type === "environment-entry" && /^(?:name|key)$/.test(name)) return UNKNOWN;
+    if (value.type === "process")
+      return /name$/.test(name) ? value.data : /^(?:process)?id$/.test(name) ? value : UNKNOWN;
+    if (value.type.startsWith("environment") && /^(?:name|key)$/.test(name)) return UNKNOWN;
     if (name === "directoryseparatorchar") return "/";
     return instance(`${value.type}.${name}`, context.placeholders.derived(value.data), value.url);
   }
+  // Of a match from Select-String, this is the file's name and not its content.
+  const files = name === "path" ? context.placeholders.originsOf(textOf(value)).filter(({ filters }) => filters) : [];
+  if (files.length > 0)
+    return lazyTexts(context, () =>
+      files.map((origin) => (origin.kind === "file" && !origin.tree ? origin.path : UNKNOWN)),
+    );
   if (/^(?:current|all)users?(?:current|all)hosts?$/.test(name)) return value;
   return value === null ? null : context.placeholders.derived(textOf(value));
 }
@@ -145,6 +159,7 @@ function callOnText(session: Session, text: string, name: string, args: readonly
   const [first = "", second = ""] = args;
   if (name.startsWith("trim") && (args.length === 0 || /^[\\/]+$/.test(args.join(""))))
     return args.length === 0 ? text.trim() : text;
+  if (name === "split" && first === "=" && !isKnown(text)) return operate(session.context, "-split", text, first);
   if (!isKnown(text + first)) return placeholders.derived(text, ...args);
   analysis.produced(text);
   const [path, part] = [text.replaceAll("\\", "/"), first.replaceAll("\\", "/")];

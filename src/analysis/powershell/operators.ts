@@ -90,6 +90,7 @@ export function operate(context: Context, operator: string, left: Value, right: 
     if (isA(left, "table") && isA(right, "table"))
       return { is: "table", entries: new Map([...left.entries, ...right.entries]) };
     if (left === null) return right;
+    if (typeof left === "number" || typeof left === "boolean") return UNKNOWN;
     return isList(left) ? extended(context, left, right) : textOf(left) + analysis.produced(textOf(right));
   }
   if (operator === "-join") return analysis.produced(textOf(left, textOf(right)));
@@ -105,6 +106,8 @@ export function operate(context: Context, operator: string, left: Value, right: 
   if (pattern && operator.endsWith("replace") && (second ?? "").length <= LONGEST_MATCHED)
     return text.replace(pattern, second ?? "");
   if (pattern && operator.endsWith("split")) return text.split(pattern).map((part) => part ?? "");
+  // The first half of `NAME=value` does not show the value.
+  if (operator === "-split" && first === "=") return [placeholders.opaque(text), placeholders.derived(text)];
   return placeholders.derived(text, second);
 }
 
@@ -122,7 +125,7 @@ export function cast(context: Context, type: string, value: Value): Value {
   if (type === "void") return null;
   if (/^bool/.test(type)) return truthOf(value) ?? UNKNOWN;
   if (type === "string") return context.analysis.produced(textOf(value));
-  if (/^(?:int\d*|long|double)$/.test(type)) return isSettled(value) ? Number(textOf(value)) : UNKNOWN;
+  if (/^(?:int\d*|long|double)$/.test(type)) return /^-?\d+$/.test(textOf(value)) ? Number(textOf(value)) : UNKNOWN;
   if (/^io\.(?:file|directory)info$/.test(type)) return item(fullPath(context, textOf(value)));
   if (type === "char" || type === "char[]") {
     const characters = listOf(value).map((each) =>

@@ -17,17 +17,20 @@ export class Session {
   readonly aliases: Map<string, string> = new Map();
   /** Paths that a listing found. */
   readonly swept: Set<string> = new Set();
+  /** What is still in each folder that is being emptied. */
+  readonly leftIn: Map<string, Set<string>> = new Map();
   /** The blocks now running. One that calls itself is followed a little way only. */
   readonly calls: Block[] = [];
   /** The registry key or other place outside the file system that Set-Location went to. */
   drive: string | undefined;
-  /** The `return`, `break` or the like that is certain to have been reached. */
-  jump: string | undefined;
-  /** Inside a loop, whose variables are followed for one turn only, no condition counts as settled. */
+  /** A `return`, `break` or the like has certainly been reached. */
+  jumped = false;
+  /** Inside a loop, whose variables are followed for two turns only, no condition counts as settled. */
   looping = false;
   /** Code that could not be read has run here, so an unset variable may have a value. */
   unread = false;
   private readonly scopes = [new Map<string, Value>()];
+  private scriptScope = 0;
   /** The values from before the present branch, by scope. */
   private undo: Map<Map<string, Value>, Map<string, Value>> | undefined;
 
@@ -58,14 +61,17 @@ export class Session {
 
   set(written: string, value: Value): void {
     const name = written.toLowerCase().replace(SCOPE, "");
-    const scope = this.scopes.at(/^(?:global|script):/i.test(written) ? 0 : -1);
+    const scope = this.scopes.at(/^global:/i.test(written) ? 0 : /^script:/i.test(written) ? this.scriptScope : -1);
     if (name.startsWith("env:")) this.environment.set(written.slice(4), textOf(value));
     else if (scope && !READ_ONLY.test(name)) this.store(scope, name, value);
   }
 
-  scoped<Result>(run: () => Result): Result {
+  scoped<Result>(run: () => Result, isScript = false): Result {
+    const { scriptScope } = this;
+    if (isScript) this.scriptScope = this.scopes.length;
     this.scopes.push(new Map());
     const result = run();
+    this.scriptScope = scriptScope;
     this.scopes.pop();
     return result;
   }
@@ -79,7 +85,7 @@ export class Session {
       const undo: NonNullable<typeof outer> = new Map();
       this.undo = undo;
       append(output, branch());
-      this.jump = undefined;
+      this.jumped = false;
       for (const scope of this.scopes) {
         const byName = outcomes.get(scope) ?? new Map<string, Value[]>();
         outcomes.set(scope, byName);

@@ -5,7 +5,7 @@ import { readText } from "../files.ts";
 import type { Program, ProgramTable } from "../programs/program.ts";
 import { readSwitches } from "./command-line.ts";
 import { windowsPath } from "./paths.ts";
-import { changeRegistry, stopProcesses, storeVariable } from "./system.ts";
+import { changeRegistry, queriedProcess, stopProcesses, storeVariable } from "./system.ts";
 
 /** A pattern for the arguments, in lower case and with `-` for every switch's slash, and what they then do. */
 type Row = readonly [args: RegExp, subject: Subject, does: string];
@@ -93,12 +93,8 @@ export const SYSTEM_PROGRAMS: ProgramTable = {
     const { args, context } = invocation;
     const line = args.join(" ");
     if (/^process call create /i.test(line)) context.runCode("cmd", args.slice(3).join(" "));
-    else if (
-      /^process\b/i.test(line) &&
-      /\b(?:delete|terminate)\b/i.test(line) &&
-      !/processid|commandline/i.test(line)
-    ) {
-      stopProcesses(context, [/name ?(?:=|like) ?['"]?%?([\w.]+)/i.exec(line)?.[1] ?? "*"]);
-    } else wmicChanges(invocation);
+    else if (/^process\b/i.test(line) && /\b(?:delete|terminate)\b/i.test(line))
+      stopProcesses(context, [queriedProcess(line) ?? ""]);
+    else wmicChanges(invocation);
   },
 };

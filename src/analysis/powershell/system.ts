@@ -6,7 +6,7 @@ const RUNS_AT_LOGON = /[\\/](?:run(?:once)?|winlogon|image file execution option
 const WHOLE_HIVE = /^(?:registry::)?HK(?:LM|EY_LOCAL_MACHINE):?(?:[\\/]+(?:system|software))?[\\/*]*$/i;
 /** Names that many unrelated programs run under, or that Windows cannot do without. */
 export const SHARED_PROCESSES: readonly string[] =
-  "node python python3 pythonw py java javaw dotnet ruby perl php deno bun powershell pwsh cmd bash wsl conhost code claude explorer svchost lsass csrss winlogon wininit".split(
+  "node python python3 pythonw py java javaw dotnet ruby perl php deno bun powershell pwsh cmd bash wsl conhost code claude chrome msedge firefox explorer svchost lsass csrss winlogon wininit".split(
     " ",
   );
 
@@ -33,6 +33,13 @@ export function stopProcesses(context: Context, names: readonly string[]): void 
   if (bare.some((name) => /^\*[*.]*$/.test(name))) context.alter("processes", "Stops every process.", instead);
   else if (shared.length > 0)
     context.alter("processes", `Stops every process named ${nameSome(shared, "name")}.`, instead);
+}
+
+/** The process name that a WMI query picks. Undefined when it picks by something narrower. */
+export function queriedProcess(query: string): string | undefined {
+  return /processid|commandline|executablepath/i.test(query)
+    ? undefined
+    : (/name ?(?:=|like) ?['"]?%?([\w.]+)/i.exec(query)?.[1] ?? "*");
 }
 
 export function installPackages(context: Context, ecosystem: string, names: readonly string[]): void {

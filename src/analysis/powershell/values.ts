@@ -35,6 +35,10 @@ const VALUES_IN_A_STEP = 64;
 
 export const item = (path: string): Item => ({ is: "item", path });
 export const instance = (type: string, data = "", url?: string): Instance => ({ is: "instance", type, data, url });
+export const table = (fields: Readonly<Record<string, Value>>): Table => ({
+  is: "table",
+  entries: new Map(Object.entries(fields)),
+});
 export const isList = (value: Value | undefined): value is readonly Single[] => Array.isArray(value);
 
 export function isA<Kind extends "item" | "table" | "instance" | "block">(

@@ -2,13 +2,14 @@
 import { UNKNOWN } from "../../../common/unknown.ts";
 import { writeFile } from "../../files.ts";
 import { splitCommandLine } from "../command-line.ts";
-import { callBlock, callByName, dotSource } from "../commands.ts";
+import { callBlock, callByName, runScript } from "../commands.ts";
 import { construct } from "../dotnet.ts";
 import { parseData } from "../evaluate.ts";
 import { type Argument, type Call, type CmdletTable, cmdlet } from "../parameters.ts";
-import { fullPath, runNative } from "../paths.ts";
+import { fullPath, likeMatcher, runNative } from "../paths.ts";
 import { Session } from "../session.ts";
-import { gather, isA, listOf, textOf, type Value } from "../values.ts";
+import { gather, isA, lazyTexts, listOf, table, textOf, type Value } from "../values.ts";
+import { cmdletNames } from "./index.ts";
 import { filePath } from "./targets.ts";
 
 const argumentList = (call: Call): Argument[] => listOf(call.value("argumentlist")).map((value) => ({ value }));
@@ -55,6 +56,12 @@ export const CODE_CMDLETS: CmdletTable = {
     "filepath|path# argumentlist|args# workingdirectory= verb= windowstyle= redirectstandardoutput|rso= redirectstandarderror|rse= redirectstandardinput|rsi= environment= nonewwindow|nnw passthru wait",
     startProcess,
   ),
+  "get-command gcm get-alias gal": cmdlet("name#", (call) => {
+    const name = call.text("name") ?? "*";
+    const found = /[*?]/.test(name) ? cmdletNames().filter(likeMatcher(name)) : [name];
+    // It may not be installed, so it is only one of the things that the result may be.
+    return found.length === 1 ? lazyTexts(call.context, () => found) : UNKNOWN;
+  }),
   "new-object": cmdlet(
     "typename|comobject# argumentlist|args# property=",
     (call) =>
@@ -67,7 +74,7 @@ export const CODE_CMDLETS: CmdletTable = {
   }),
   "import-module ipmo": cmdlet("name#", (call) => {
     for (const name of call.texts("name"))
-      if (/\.psm?1$/i.test(name)) dotSource(call.session, filePath(call, name), []);
+      if (/\.psm?1$/i.test(name)) runScript(call.session, filePath(call, name), [], undefined, true);
   }),
   "set-variable sv set new-variable nv": cmdlet("name# value# scope= option=", (call) =>
     call.session.set(call.text("name") ?? "", call.value("value") ?? call.input ?? null),
@@ -77,7 +84,7 @@ export const CODE_CMDLETS: CmdletTable = {
   }),
   "get-variable gv": cmdlet("name# valueonly scope=", (call) => {
     const value = call.session.get(call.text("name") ?? "");
-    return call.has("valueonly") ? value : { is: "table", entries: new Map([["value", value]]) };
+    return call.has("valueonly") ? value : table({ value });
   }),
   "set-alias sal new-alias nal": cmdlet("name# value# scope= option=", (call) => {
     call.session.aliases.set(call.text("name")?.toLowerCase() ?? "", call.text("value") ?? "");

@@ -15,10 +15,18 @@ export function findCmdlet(name: string, args: readonly Argument[]): Cmdlet | un
   // These are aliases in Windows PowerShell and programs in later versions, so the arguments say which was meant.
   if ((name === "curl" || name === "wget") && !args.some((arg) => WEB_PARAMETER.test(arg.name ?? ""))) return;
   if (name === "sc" && SERVICE_VERB.test(String(args[0]?.value))) return;
+  return allCmdlets().get(name) ?? machineCmdlet(name);
+}
+
+export function cmdletNames(): string[] {
+  return [...allCmdlets().keys()];
+}
+
+function allCmdlets(): ReadonlyMap<string, Cmdlet> {
   byName ??= new Map(
     [FILE_CMDLETS, LISTING_CMDLETS, PIPELINE_CMDLETS, WEB_CMDLETS, CODE_CMDLETS, MACHINE_CMDLETS]
       .flatMap((table) => Object.entries(table))
       .flatMap(([names, entry]) => names.split(" ").map((each) => [each, entry] as const)),
   );
-  return byName.get(name) ?? machineCmdlet(name);
+  return byName;
 }

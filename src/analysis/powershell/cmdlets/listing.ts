@@ -21,7 +21,10 @@ function variableEntries({ context, session }: Call, names: readonly string[]): 
               inverted: false,
             },
           ];
-    return instance("environment-entry", context.placeholders.from([{ kind: "environment", filters }]));
+    return instance(
+      filters ? "environment-entry" : "environment",
+      context.placeholders.from([{ kind: "environment", filters }]),
+    );
   });
 }
 
@@ -135,7 +138,7 @@ export const LISTING_CMDLETS: CmdletTable = {
     `raw force ${PATH} ${FILTERS} totalcount|first|head= tail|last= readcount= delimiter= header=`,
     contentOf,
   ),
-  "test-path get-filehash get-acl get-itemproperty gp get-itempropertyvalue get-command gcm get-help get-date new-guid get-random":
+  "test-path get-filehash get-acl get-itemproperty gp get-itempropertyvalue get-help get-date new-guid get-random":
     cmdlet("", () => UNKNOWN),
   "set-location sl cd chdir": cmdlet(PATH, setLocation),
   "cd..": cmdlet("", ({ session, context }) => session.environment.enter(parentOf(context.cwd))),

@@ -2,7 +2,7 @@
 import { UNKNOWN } from "../../../common/unknown.ts";
 import type { Subject } from "../../../model/effect.ts";
 import { type Call, type Cmdlet, type CmdletTable, cmdlet } from "../parameters.ts";
-import { installPackages, stopProcesses } from "../system.ts";
+import { installPackages, queriedProcess, stopProcesses } from "../system.ts";
 import { instance, isA, textOf } from "../values.ts";
 import { filePath } from "./targets.ts";
 
@@ -73,6 +73,20 @@ export const MACHINE_CMDLETS: CmdletTable = {
       .subjects("id")
       .flatMap((each) => (isA(each, "instance") && each.type === "process" ? each.data : []));
     stopProcesses(call.context, [...call.texts("name"), ...found]);
+  }),
+  "get-ciminstance gcim get-wmiobject gwmi": cmdlet("classname|query# filter= namespace= property=", (call) => {
+    const query = `${call.text("classname")} ${call.text("filter")}`;
+    const name = /win32_process\b/i.test(query) ? queriedProcess(query) : undefined;
+    if (name !== undefined) return instance("process", name.replace(/\.exe$/i, ""));
+    return /win32_shadowcopy/i.test(query) ? instance("shadow-copy", UNKNOWN) : UNKNOWN;
+  }),
+  "invoke-cimmethod invoke-wmimethod remove-ciminstance remove-wmiobject": cmdlet("methodname|name=", (call) => {
+    if (!/^(?:terminate|delete)$/i.test(call.text("methodname") ?? "delete")) return UNKNOWN;
+    for (const { type, data } of (call.input ?? []).filter((each) => isA(each, "instance"))) {
+      if (type === "process") stopProcesses(call.context, [data]);
+      if (type === "shadow-copy") call.context.alter("storage", "Deletes Windows' restore points.");
+    }
+    return UNKNOWN;
   }),
   "get-service gsv": cmdlet("name|displayname#", (call) => call.texts("name").map((name) => name + UNKNOWN)),
   "set-service": cmdlet("name# startuptype= status=", (call) => {

@@ -10,7 +10,19 @@ import { spellings } from "../paths.ts";
 import type { Session } from "../session.ts";
 import type { Block } from "../syntax/tree.ts";
 import { SHARED_PROCESSES } from "../system.ts";
-import { gather, instance, isA, item, lazyTexts, listOf, type Single, textOf, truthOf, type Value } from "../values.ts";
+import {
+  gather,
+  instance,
+  isA,
+  item,
+  lazyTexts,
+  listOf,
+  type Single,
+  table,
+  textOf,
+  truthOf,
+  type Value,
+} from "../values.ts";
 import { contentOf } from "./listing.ts";
 import { FILTERS } from "./targets.ts";
 
@@ -18,6 +30,17 @@ const COMPARISONS =
   "eq ne gt ge lt le like notlike match notmatch contains notcontains in notin ceq cne clike cmatch is isnot".split(
     " ",
   );
+
+/** The shell may have variables that the hook does not, so a filter on names is also tried on these. */
+const LIKELY_SECRETS = [
+  "API_TOKEN",
+  "API_KEY",
+  "GITHUB_TOKEN",
+  "OPENAI_API_KEY",
+  "ANTHROPIC_API_KEY",
+  "AWS_SECRET_ACCESS_KEY",
+  "DB_PASSWORD",
+];
 
 /** Keeps what may pass a test. */
 function keep(session: Session, values: readonly Single[], test: (value: Single) => boolean | undefined): Single[] {
@@ -28,6 +51,11 @@ function keep(session: Session, values: readonly Single[], test: (value: Single)
       // A test that cannot be settled, such as one on a command line, picks out particular processes.
       const names = value.data === "*" ? SHARED_PROCESSES : [value.data];
       return names.map((name) => instance("process", name)).filter((each) => test(each) === true);
+    }
+    if (isA(value, "instance") && value.type === "environment") {
+      const names = [...new Set([...Object.keys(context.workspace.env), ...LIKELY_SECRETS])];
+      const entries = names.map((name) => table({ name, key: name, value: session.environment.get(name) }));
+      return [...entries.filter((entry) => test(entry) !== false), UNKNOWN];
     }
     const passes = test(value);
     if (passes === false) return;
@@ -108,7 +136,11 @@ function selectObject(call: Call): Value {
   const { session, context, input = [] } = call;
   const expanded = call.text("expandproperty");
   const narrows = ["first", "last", "skip", "skiplast", "index"].some((name) => call.value(name) !== undefined);
-  const values = narrows ? keep(session, input, () => undefined) : input;
+  const values = narrows
+    ? gather(input, (each) =>
+        isA(each, "instance") && each.type !== "process" ? each : keep(session, [each], () => undefined),
+      )
+    : input;
   if (expanded !== undefined) return propertyOf(session, values, expanded.toLowerCase());
   const names = call.texts("property");
   if (names.length === 0 || names.some((name) => /\W/.test(name))) return values;

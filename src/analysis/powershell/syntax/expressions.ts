@@ -5,7 +5,7 @@ import { constant, type Node, type Step } from "./tree.ts";
 import { readBrackets, readString, readVariable, skipLines, skipSpace, takeAfterLines } from "./words.ts";
 
 export const NUMBER: RegExp =
-  /(?:0x[\da-f]+|(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?)(?:u?[lsy]|[dun])?(?:[kmgtp]b)?(?![\w\\])/iy;
+  /(?:0x[\da-f]+|(?:\d+(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?)(?:u?[lsy]|[dun])?(?:[kmgtp]b)?(?![\w\\]|\.[a-z])/iy;
 
 /** Loosest first. */
 const OPERATORS = [
@@ -110,7 +110,7 @@ function readSteps(scanner: Scanner, target: Node): Node {
       steps.push({ index: scanner.nested(() => readExpression(scanner)) });
       skipLines(scanner);
       scanner.expect("]");
-    } else if (scanner.take(/(?:\??\.|::)(?:[^\S\n]*\n\s*)?(?=[\w$'"(\u00c0-\ud7ff])/y)) {
+    } else if (scanner.take(/(?:\??\.|::)\s*(?=[\w$'"(\u00c0-\ud7ff])/y)) {
       const name = scanner.take(/[\w\u00c0-\ud7ff]+/y);
       steps.push({ member: name === undefined ? readPrimary(scanner) : constant(name), args: readArguments(scanner) });
     } else return steps.length === 0 ? target : { is: "access", target, steps };
@@ -119,7 +119,8 @@ function readSteps(scanner: Scanner, target: Node): Node {
 
 function readArguments(scanner: Scanner): Node[] | undefined {
   if (scanner.next === "{") return [readBlock(scanner)];
-  if (!scanner.eat("(")) return;
+  // A generic method names its types first.
+  if (!scanner.take(/(?:\[[a-z][\w., [\]]{0,200}\])?\(/iy)) return;
   const args: Node[] = [];
   if (takeAfterLines(scanner, /\)/y)) return args;
   do args.push(scanner.nested(() => readExpression(scanner, false)));

@@ -124,7 +124,7 @@ export function readStatement(scanner: Scanner): Node {
     case "break":
     case "continue": {
       skipSpace(scanner);
-      if (keyword === "break" || keyword === "continue") scanner.take(/\w+/y);
+      if (keyword === "break" || keyword === "continue") scanner.take(/\w+[ \t]*/y);
       return {
         is: "jump",
         keyword,
