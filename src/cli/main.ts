@@ -13,6 +13,7 @@ const VERBS: Readonly<Record<string, () => Promise<Verb>>> = {
   check: () => import("./check.ts"),
   maintain: () => import("./maintain.ts"),
   plugin: () => import("./plugin.ts"),
+  rules: () => import("./rules.ts"),
 };
 
 const EXIT_ERROR = 2;
