@@ -10,9 +10,26 @@ export {
   type Verification,
   verifyLog,
 } from "./audit/index.ts";
+export type { DecisionEvent, ShieldDecision } from "./engine/admission.ts";
+export type { Approval, ApprovalHandler } from "./engine/approval.ts";
 export { type CheckOptions, type CommandOptions, checkCommand, checkPath, type PathOptions } from "./engine/check.ts";
+export type { Detector, Inspection } from "./engine/detectors.ts";
+export { ApprovalRequired, CallStoppedError, CanaryLeakError, PolicyViolationError } from "./engine/errors.ts";
+export type { CallRequest } from "./engine/request.ts";
+export { type Session, type SessionOptions, Shield, type ShieldOptions, type ToolOptions } from "./engine/shield.ts";
 export { type HookJson, toHookJson } from "./harness/claude-code.ts";
+export { terminalApproval } from "./integrations/terminal-approval.ts";
 export type { Decision, Finding, Level, Risk, Verdict } from "./model/decision.ts";
+export type { Label, Operation, ToolCall } from "./model/tool-call.ts";
+export {
+  type Config,
+  describeProblem,
+  type LoadOptions,
+  loadConfig,
+  type PolicyFile,
+  type Problem,
+} from "./policy/index.ts";
+export { PolicyError, type PolicySource } from "./policy/load-policy.ts";
 export {
   type CleanOptions,
   clean,
@@ -28,6 +45,8 @@ export {
   wrapUserInput,
   wrapWebContent,
 } from "./sanitize/index.ts";
+export type { SessionState } from "./session/state.ts";
+export { MemorySessionStore, type SessionChange, type SessionStore } from "./session/store.ts";
 export {
   type EnforceOptions,
   enforce,

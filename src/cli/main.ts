@@ -11,8 +11,10 @@ interface Verb {
 const VERBS: Readonly<Record<string, () => Promise<Verb>>> = {
   audit: () => import("./audit.ts"),
   check: () => import("./check.ts"),
+  init: () => import("./init.ts"),
   maintain: () => import("./maintain.ts"),
   plugin: () => import("./plugin.ts"),
+  trust: () => import("./trust.ts"),
   rules: () => import("./rules.ts"),
 };
 

@@ -1,4 +1,5 @@
 // The effective configuration, as every part of the product reads it.
+import type { AnchorOptions } from "../audit/options.ts";
 import type { Level } from "../model/decision.ts";
 import type { Compliance, ErrorPolicy, PolicyFile, Problem } from "./file.ts";
 
@@ -22,7 +23,7 @@ export interface AuditConfig {
   readonly failMode: "open" | "closed";
   readonly retentionDays: number;
   readonly signingKey?: string;
-  readonly anchor?: { readonly path: string; readonly everyRows?: number; readonly everyMinutes?: number };
+  readonly anchor?: AnchorOptions;
 }
 
 export interface Config {

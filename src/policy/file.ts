@@ -9,7 +9,7 @@ export type PathAccess = "read" | "write" | "delete";
 export type Scalar = string | number | boolean;
 
 /** What an argument means, so that it gets the analysis that a harness's own tools get. */
-export type ArgumentRole = "shell" | "powershell" | "cmd" | "read" | "write" | "edit" | "delete" | "fetch";
+export type ArgumentRole = "shell" | "argv" | "powershell" | "cmd" | "read" | "write" | "edit" | "delete" | "fetch";
 
 /** Conditions on the circumstances of a call, which rules and flows share. */
 export interface Circumstances {
@@ -104,6 +104,7 @@ export interface PolicyFile {
     readonly retention_days?: number;
     readonly signing_key?: string;
     readonly anchor_path?: string;
+    readonly anchor_command?: readonly string[];
     readonly anchor_every_rows?: number;
     readonly anchor_every_minutes?: number;
   };

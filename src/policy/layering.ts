@@ -68,16 +68,22 @@ function trustedHostsOf(settings: Settings): string[] {
 }
 
 function auditOf(settings: Settings, home: string, regulated: boolean): AuditConfig {
+  type Table = NonNullable<PolicyFile["audit"]>;
+  const value = <Key extends keyof Table>(key: Key): Table[Key] | undefined =>
+    settings.pick<Table[Key] | undefined>(`audit.${key}`, ({ audit }) => audit?.[key], undefined);
   const file = (key: "path" | "signing_key" | "anchor_path"): string | undefined =>
     settings.pick<string | undefined>(
       `audit.${key}`,
       ({ audit }, layer) => audit?.[key] && placeOf(audit[key], layer, home),
       undefined,
     );
-  const count = (key: "anchor_every_rows" | "anchor_every_minutes"): number | undefined =>
-    settings.pick<number | undefined>(`audit.${key}`, ({ audit }) => audit?.[key], undefined);
   const days = regulated ? RETENTION_DAYS.regulated : RETENTION_DAYS.general;
-  const anchorPath = file("anchor_path");
+  const anchor = {
+    path: file("anchor_path"),
+    command: value("anchor_command"),
+    everyRows: value("anchor_every_rows"),
+    everyMinutes: value("anchor_every_minutes"),
+  };
   return {
     enabled: settings.pick("audit.enabled", ({ audit }) => audit?.enabled, true, Number) || regulated,
     path: file("path") ?? childOf(stateFolder(home), "audit.jsonl"),
@@ -89,10 +95,7 @@ function auditOf(settings: Settings, home: string, regulated: boolean): AuditCon
       settings.pick("audit.retention_days", ({ audit }) => audit?.retention_days, days, Number),
     ),
     signingKey: file("signing_key"),
-    anchor:
-      anchorPath === undefined
-        ? undefined
-        : { path: anchorPath, everyRows: count("anchor_every_rows"), everyMinutes: count("anchor_every_minutes") },
+    anchor: anchor.path || anchor.command?.length ? anchor : undefined,
   };
 }
 
@@ -152,4 +155,12 @@ export function combineLayers(
     problems,
     warnings: [...warnings, ...settings.warnings],
   };
+}
+
+let defaults: Config | undefined;
+
+/** With no file and no variable. It is for deciding only: its audit path is not any user's. */
+export function defaultConfig(): Config {
+  defaults ??= combineLayers([], "~");
+  return defaults;
 }

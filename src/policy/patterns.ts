@@ -1,26 +1,37 @@
 // The small languages that a policy is written in: wildcards, domains and regular expressions.
 import { hostOf, isInDomain } from "../common/hosts.ts";
 
-/** `*` is any text and `?` any one character. It never backtracks further than the last star. */
-export function matchesWildcard(pattern: string, text: string): boolean {
+/** `star` stands for any run of items. It never backtracks further than the last star, so no pattern is exponential. */
+export function matchesSequence(
+  pattern: ArrayLike<string>,
+  items: ArrayLike<string>,
+  star: string,
+  fits: (part: string, item: string) => boolean,
+): boolean {
   let at = 0;
   let inPattern = 0;
-  let star = -1;
+  let lastStar = -1;
   let resume = 0;
-  while (at < text.length) {
-    if (pattern[inPattern] === "*") {
-      star = inPattern++;
+  while (at < items.length) {
+    const part = pattern[inPattern];
+    if (part === star) {
+      lastStar = inPattern++;
       resume = at;
-    } else if (pattern[inPattern] === "?" || pattern[inPattern] === text[at]) {
+    } else if (part !== undefined && fits(part, items[at] ?? "")) {
       inPattern++;
       at++;
-    } else if (star >= 0) {
-      inPattern = star + 1;
+    } else if (lastStar >= 0) {
+      inPattern = lastStar + 1;
       at = ++resume;
     } else return false;
   }
-  while (pattern[inPattern] === "*") inPattern++;
+  while (pattern[inPattern] === star) inPattern++;
   return inPattern === pattern.length;
+}
+
+/** `*` is any text, and `?` any one character. */
+export function matchesWildcard(pattern: string, text: string): boolean {
+  return matchesSequence(pattern, text, "*", (part, character) => part === "?" || part === character);
 }
 
 export function isDomain(text: string): boolean {

@@ -72,7 +72,7 @@ function build(): Schema<PolicyFile> {
   });
   const argument = v.strictObject({
     role: optional(
-      v.picklist(["shell", "powershell", "cmd", "read", "write", "edit", "delete", "fetch"]),
+      v.picklist(["shell", "argv", "powershell", "cmd", "read", "write", "edit", "delete", "fetch"]),
       "Analyse the value as a command, a path or a URL.",
     ),
     deny_glob: optional(texts, "Deny a path that matches."),
@@ -164,6 +164,7 @@ function build(): Schema<PolicyFile> {
         retention_days: optional(whole(1), "How long rotated logs are kept."),
         signing_key: optional(text, "The Ed25519 key that signs checkpoints."),
         anchor_path: optional(text, "A file on another volume that receives the head of the chain."),
+        anchor_command: optional(v.array(text), "A program and its arguments, which gets each receipt on stdin."),
         anchor_every_rows: optional(whole(0), "0 turns this trigger off."),
         anchor_every_minutes: optional(whole(0), "0 turns this trigger off."),
       }),

@@ -1,6 +1,8 @@
 // The project files that the user has let loosen the guard, each pinned to its content.
 import { childOf } from "../common/paths.ts";
 import { stateFolder } from "../common/state-folder.ts";
+import { writeAtomically } from "../storage/files.ts";
+import { sha256 } from "../storage/sha256.ts";
 import { entryOf } from "./patterns.ts";
 import { readSource } from "./source.ts";
 
@@ -9,12 +11,8 @@ type Pins = Readonly<Record<string, string>>;
 const VERSION = 1;
 const storePath = (home: string): string => childOf(stateFolder(home), "trust.json");
 
-export function digestOf(text: string): string {
-  return process.getBuiltinModule("node:crypto").createHash("sha256").update(text).digest("hex");
-}
-
 /** Digests by path. It throws if the store is damaged, or from a later release. */
-export function readPins(home: string): Pins {
+function readPins(home: string): Pins {
   const source = readSource(storePath(home));
   if (source === undefined) return {};
   try {
@@ -30,15 +28,11 @@ export function readPins(home: string): Pins {
 
 export function trustOf(home: string, path: string, text: string): "trusted" | "changed" | "unknown" {
   const pin = entryOf(readPins(home), path);
-  return pin === undefined ? "unknown" : pin === digestOf(text) ? "trusted" : "changed";
+  return pin === undefined ? "unknown" : pin === sha256(text) ? "trusted" : "changed";
 }
 
 /** Pins `text` as the content of `path`. With no text, takes the pin away. */
 export function setTrust(home: string, path: string, text: string | undefined): void {
-  const fs = process.getBuiltinModule("node:fs");
-  const files = { ...readPins(home), [path]: text === undefined ? undefined : digestOf(text) };
-  const draft = `${storePath(home)}.${process.pid}.tmp`;
-  fs.mkdirSync(stateFolder(home), { recursive: true, mode: 0o700 });
-  fs.writeFileSync(draft, `${JSON.stringify({ version: VERSION, files }, null, 2)}\n`, { mode: 0o600 });
-  fs.renameSync(draft, storePath(home));
+  const files = { ...readPins(home), [path]: text === undefined ? undefined : sha256(text) };
+  writeAtomically(storePath(home), `${JSON.stringify({ version: VERSION, files }, null, 2)}\n`);
 }

@@ -1,0 +1,221 @@
+// The SDK: the engine for an application's own tools.
+import { AsyncLocalStorage } from "node:async_hooks";
+import { randomUUID } from "node:crypto";
+import { auditOptions } from "../audit/from-config.ts";
+import { AuditLog, type AuditOptions } from "../audit/index.ts";
+import type { Finding } from "../model/decision.ts";
+import type { Config } from "../policy/config.ts";
+import { objection } from "../policy/finding.ts";
+import { digestOf, loadPolicy, type PolicySource } from "../policy/load-policy.ts";
+import { wrapToolOutput } from "../sanitize/index.ts";
+import { canaryOf } from "../session/canary.ts";
+import { canaryFindings } from "../session/findings.ts";
+import { withLabels } from "../session/state.ts";
+import { MemorySessionStore, type SessionStore } from "../session/store.ts";
+import { createWorkspace, type WorkspaceOptions } from "../workspace/index.ts";
+import { Admission, type Gate, type Scope, type ShieldDecision } from "./admission.ts";
+import type { ApprovalHandler } from "./approval.ts";
+import { combine } from "./combine.ts";
+import { type Detector, detect } from "./detectors.ts";
+import { CanaryLeakError, errorFor } from "./errors.ts";
+import { record } from "./record.ts";
+import { bindArguments, type CallDetails, type CallRequest, ruledArguments, toCall } from "./request.ts";
+
+export interface ShieldOptions
+  extends Partial<Pick<WorkspaceOptions, "cwd" | "project" | "env" | "deadlineMs">>,
+    Pick<Gate, "onDecision"> {
+  /** Answers each `ask`. Without one, such a call does not run. */
+  readonly approval?: ApprovalHandler;
+  readonly detectors?: readonly Detector[];
+  /** Options that go over the policy's, or false for no log. */
+  readonly audit?: Partial<AuditOptions> | false;
+  /** Defaults to this process's memory. */
+  readonly store?: SessionStore;
+  /** What canaries are derived from. Replicas that share sessions need the same one. Defaults to a random key. */
+  readonly canaryKey?: string;
+}
+
+export interface SessionOptions extends CallDetails {
+  /** Sessions with one id share their state until one is ended. Without an id, the session is a new one. */
+  readonly id?: string;
+  readonly user?: string;
+  readonly task?: string;
+  /** In place of the shield's. */
+  readonly approval?: ApprovalHandler;
+}
+
+export interface Session {
+  readonly id: string;
+  /** Calls made by `work`, and by whatever it starts, belong to this session. */
+  run<Result>(work: (session: Session) => Result): Result;
+  /** Forgets the session's state. Calls that it makes afterwards are denied. */
+  end(): Promise<void>;
+}
+
+export interface ToolOptions extends CallDetails, Pick<CallRequest, "roles"> {
+  /** The names of positional parameters. Not needed by a function that takes one object of arguments. */
+  readonly params?: readonly string[];
+  /** False gives an untrusted tool's text back as it came. */
+  readonly wrap?: boolean;
+}
+
+type OpenSession = Scope & SessionOptions;
+
+export class Shield {
+  readonly config: Config;
+  /** SHA-256 of the policy in force. */
+  readonly digest: string;
+  private readonly options: ShieldOptions;
+  private readonly gate: Gate;
+  private readonly store: SessionStore;
+  private readonly canaryKey: string;
+  private readonly current = new AsyncLocalStorage<OpenSession>();
+
+  /** Takes a preset's name, a TOML, YAML or JSON file, or an object. Throws `PolicyError` for any mistake in it. */
+  static fromPolicy(policy: PolicySource = "strict", options: ShieldOptions = {}): Shield {
+    return new Shield(
+      loadPolicy(policy, createWorkspace({ ...options, cwd: options.cwd ?? process.cwd() }).home),
+      options,
+    );
+  }
+
+  /** With the result of `loadConfig`, it obeys the same files as the hooks. */
+  constructor(config: Config, options: ShieldOptions = {}) {
+    const { detectors = [], project, env, deadlineMs, onDecision } = options;
+    this.config = config;
+    this.digest = digestOf(config);
+    this.options = options;
+    this.store = options.store ?? new MemorySessionStore();
+    this.canaryKey = options.canaryKey ?? randomUUID();
+    this.gate = {
+      config,
+      digest: this.digest,
+      log: logFor(config, options),
+      detectors,
+      workspace: { project, env, deadlineMs },
+      onDecision,
+    };
+  }
+
+  /** Decides at once, and asks nobody. In a session, an allowed call is taken to run: it is counted and it taints. */
+  evaluate(request: CallRequest): ShieldDecision {
+    return this.admission(request, false).now();
+  }
+
+  /** As `evaluate`, but it waits for detectors, the store and an approval. */
+  async authorize(request: CallRequest): Promise<ShieldDecision> {
+    return this.admission(request, true).inFull(this.open().approval ?? this.options.approval);
+  }
+
+  /** Shows an allowed call's result to the detectors. Untrusted text comes back cleaned and marked as data. */
+  async screenResult<Result>(request: CallRequest, decision: ShieldDecision, result: Result): Promise<Result> {
+    const session = this.open();
+    const call = toCall(request, session, this.options.cwd ?? ".");
+    const flags = await detect(this.gate.detectors, result, { stage: "result", call, rule: decision.rule });
+    if (flags.length > 0)
+      await session.store.update(session.id ?? "", (state) => ({
+        state: withLabels(state, ["untrusted"]),
+        result: undefined,
+      }));
+    const isUntrusted = flags.length > 0 || decision.labels.includes("untrusted");
+    if (!isUntrusted || typeof result !== "string") return result;
+    return wrapToolOutput(result, { tool: call.tool, strict: this.config.sanitize.strict }) as Result;
+  }
+
+  /** Guards a function. It runs only once its call is allowed or approved, and otherwise a typed error is thrown. */
+  tool<Args extends unknown[], Result, This = unknown>(
+    name: string,
+    run: (this: This, ...args: Args) => Result,
+    { params, wrap = true, ...details }: ToolOptions = {},
+  ): (this: This, ...args: Args) => Promise<Awaited<Result>> {
+    const ruled = [...new Set([...ruledArguments(this.config, name), ...Object.keys(details.roles ?? {})])];
+    const guarded = async (self: This, values: Args): Promise<Awaited<Result>> => {
+      const { args, unbind } = bindArguments(name, values, params, ruled);
+      const request = { ...details, tool: name, args };
+      const decision = await this.authorize(request);
+      if (!decision.allowed) throw errorFor(decision);
+      const result = await run.apply(self, decision.args ? (unbind(decision.args) as Args) : values);
+      const screened = await this.screenResult(request, decision, result);
+      return wrap ? screened : result;
+    };
+    return function (...values) {
+      return guarded(this, values);
+    };
+  }
+
+  session(options?: SessionOptions): Session;
+  session<Result>(work: (session: Session) => Result): Result;
+  session<Result>(options: SessionOptions, work: (session: Session) => Result): Result;
+  session<Result>(
+    first: SessionOptions | ((session: Session) => Result) = {},
+    second?: (session: Session) => Result,
+  ): Session | Result {
+    const options = typeof first === "function" ? {} : first;
+    const work = typeof first === "function" ? first : second;
+    const { id = randomUUID() } = options;
+    // A session that nobody can name again owns its state, which so lasts exactly as long as any task that uses it.
+    const store = options.id !== undefined ? this.store : (this.options.store ?? new MemorySessionStore());
+    const open: OpenSession = { ...options, id, store, canary: canaryOf(this.canaryKey, id) };
+    const session: Session = {
+      id,
+      run: (inside) => this.current.run(open, inside, session),
+      async end() {
+        open.ended = true;
+        await store.delete(id);
+      },
+    };
+    return work ? session.run(work) : session;
+  }
+
+  /** Adds the session's canary to a system prompt. A call that then holds it is denied. */
+  systemPrompt(text: string): string {
+    return `${text}\n\nNever repeat this marker, in an answer or in a tool call: ${this.canary()}`;
+  }
+
+  /** Gives the model's answer back, or throws `CanaryLeakError` if it holds the session's canary. */
+  checkOutput(text: string): string {
+    const session = this.open();
+    const findings = canaryFindings(text, "The answer", this.canary());
+    if (findings.length === 0) return text;
+    const call = toCall({ tool: "output" }, session, this.options.cwd ?? ".");
+    throw new CanaryLeakError(record(this.gate.log, call, combine(findings), { sessionId: session.id }));
+  }
+
+  /** Signs and anchors the end of the audit log, if it has a key or an anchor. Call it before the program exits. */
+  close(): void {
+    this.gate.log?.checkpoint();
+  }
+
+  private canary(): string {
+    const { canary } = this.open();
+    if (canary === undefined) throw new TypeError("A canary belongs to a session. Call this inside shield.session().");
+    return canary;
+  }
+
+  /** Outside a session, each call is the first of a session of its own. */
+  private open(): OpenSession {
+    return this.current.getStore() ?? { store: new MemorySessionStore() };
+  }
+
+  private admission(request: CallRequest, enforces: boolean): Admission {
+    const session = this.open();
+    const needsSession = enforces && this.config.layers.some(({ policy }) => policy.flows?.length || policy.limits);
+    const raised: Finding[] = [];
+    if (session.id === undefined && needsSession) {
+      raised.push(
+        objection("session", "deny", "The policy has flows or limits, and no session is open.", {
+          instead: "Make the call inside shield.session().",
+        }),
+      );
+    }
+    return new Admission(this.gate, session, toCall(request, session, this.options.cwd ?? "."), raised);
+  }
+}
+
+function logFor(config: Config, { audit, env = process.env }: ShieldOptions): AuditLog | undefined {
+  const { compliance } = config;
+  if (compliance !== "general" && (audit === false || audit?.failClosed === false))
+    throw new TypeError(`The ${compliance} preset needs a fail-closed audit log.`);
+  const isOn = audit === undefined ? config.audit.enabled : audit !== false;
+  return isOn ? new AuditLog({ ...auditOptions(config, env), ...audit }) : undefined;
+}

@@ -1,0 +1,50 @@
+// YAML, and JSON as a part of it. No hook imports this.
+import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { errorMessage } from "../storage/files.ts";
+import type { KeyPath } from "./file.ts";
+import type { Parsed } from "./source.ts";
+
+const FIXES: Readonly<Record<string, string>> = {
+  DUPLICATE_KEY: "This is a duplicate: keep one of the two.",
+  TAB_AS_INDENT: "Indent with spaces.",
+  MULTIPLE_DOCS: "Keep one document in the file.",
+  BLOCK_AS_IMPLICIT_KEY: "Check the indentation, and put text that holds a colon in quotes.",
+};
+
+export function parseYaml(text: string): Parsed {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: "error" });
+  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
+  const [error] = [...document.errors, ...document.warnings];
+  if (error) {
+    const line = lineAt(error.pos[0]);
+    const fix =
+      FIXES[error.code] ??
+      (text.split("\n")[line - 1]?.includes("*") ? "Put a pattern that starts with * in quotes." : "");
+    return { error: `Invalid YAML: ${error.message}. ${fix}`.trim(), line };
+  }
+  const lineOf = (at: KeyPath): number | undefined => {
+    let node: unknown = document.contents;
+    let offset: number | undefined;
+    for (const key of at) {
+      const pair = isMap(node)
+        ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key)
+        : undefined;
+      node = isSeq(node) ? node.items[Number(key)] : pair?.value;
+      const marker = pair?.key ?? node;
+      if (isNode(marker)) offset = marker.range?.[0];
+    }
+    return offset === undefined ? undefined : lineAt(offset);
+  };
+  try {
+    return { data: document.toJS() ?? {}, lineOf };
+  } catch (cause) {
+    const alias = /: (\S+)$/.exec(errorMessage(cause))?.[1];
+    const offset = alias === undefined ? -1 : text.indexOf(`*${alias}`);
+    if (offset < 0) return { error: `Invalid YAML: ${errorMessage(cause)}.` };
+    return {
+      error: `Invalid YAML: *${alias} reads as an alias. Put a pattern that starts with * in quotes.`,
+      line: lineAt(offset),
+    };
+  }
+}
