@@ -1,6 +1,7 @@
 // Finds what a name, member or call means in a language's library.
-import { UNKNOWN } from "../../common/unknown.ts";
+import { isKnown, UNKNOWN } from "../../common/unknown.ts";
 import { Call, type Handler, type Library, type Runner } from "./library/call.ts";
+import { anyOf, entryOf } from "./operators.ts";
 import { either, isA, listOf, textOf, thing, type Value } from "./values.ts";
 
 const MOST_COMBINATIONS = 16;
@@ -46,11 +47,9 @@ export class Dispatcher {
     const { process } = this.runner;
     if (isA("either", of)) return either(of.options.map((each) => this.member(each, key)));
     const name = textOf(key);
-    if (isA("dictionary", of))
-      return (
-        of.entries.get(name) ??
-        (name.includes(UNKNOWN) || !of.entries.size || isA("either", key) ? either([...of.entries.values()]) : UNKNOWN)
-      );
+    if (isA("either", key)) return either(key.options.map((each) => this.member(of, each)));
+    if (isA("dictionary", of)) return entryOf(process, of, name) ?? UNKNOWN;
+    if (isA("list", of) && !isKnown(name)) return anyOf(process, of.items);
     if (isA("list", of) && typeof key === "number") return of.items.at(key) ?? process.taint.derived(of.items.at(-1));
     if (isA("list", of) && isA("thing", key) && key.name === "Slice")
       return listOf(
@@ -110,7 +109,7 @@ export class Dispatcher {
     const handler =
       this.calls.get(name) ??
       this.properties.get(name) ??
-      (isModule ? undefined : (this.calls.get(`.${method}`) ?? this.properties.get(`.${method}`)));
+      (isModule && method !== "then" ? undefined : (this.calls.get(`.${method}`) ?? this.properties.get(`.${method}`)));
     const call = new Call(runner, callee, args, named);
     if (handler !== undefined) return handler(call) ?? UNKNOWN;
     // An unknown method shows what its object holds. It is not known to show its arguments.

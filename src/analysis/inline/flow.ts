@@ -23,6 +23,10 @@ export class Flow {
     this.process = process;
   }
 
+  get isCertain(): boolean {
+    return this.changed === undefined;
+  }
+
   get isSpent(): boolean {
     return this.visits > DETAILED_VISITS;
   }

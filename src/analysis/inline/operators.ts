@@ -1,10 +1,11 @@
 import { childOf, isAbsolute } from "../../common/paths.ts";
-import { UNKNOWN } from "../../common/unknown.ts";
+import { isKnown, UNKNOWN } from "../../common/unknown.ts";
 import type { Process } from "./process.ts";
-import { either, isA, knownText, listOf, optionsOf, textOf, thing, type Value } from "./values.ts";
+import { type Dictionary, either, isA, knownText, listOf, optionsOf, textOf, thing, type Value } from "./values.ts";
 
 const FORMAT_FIELD = /%(?:\((\w+)\))?[-+ #0]?\d{0,3}(?:\.\d{1,3})?([a-z%])/g;
 const LONGEST_MATCHED = 256;
+const MOST_PICKED = 64;
 
 /** Joins as Python and Ruby do: an absolute part starts the path again. */
 export function joinPath(parts: readonly string[]): string {
@@ -41,6 +42,16 @@ export function contains(holder: Value, wanted: Value | undefined): Value {
   const items = isA("list", holder) ? holder.items.map(knownText) : undefined;
   if (text === undefined || items?.includes(undefined)) return UNKNOWN;
   return (items ?? knownText(holder))?.includes(text) ?? UNKNOWN;
+}
+
+/** The item that an unknown index picks. */
+export function anyOf(process: Process, items: readonly Value[]): Value {
+  return items.length > MOST_PICKED ? process.taint.derived(listOf(items.slice())) : either(items);
+}
+
+/** Whatever was stored under an unknown key is kept under `UNKNOWN`, and may be under any key. */
+export function entryOf(process: Process, { entries }: Dictionary, key: string): Value | undefined {
+  return entries.get(key) ?? (isKnown(key) ? entries.get(UNKNOWN) : anyOf(process, [...entries.values()]));
 }
 
 export const negated = (value: Value): Value => (typeof value === "boolean" ? !value : UNKNOWN);

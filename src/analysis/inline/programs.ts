@@ -1,4 +1,5 @@
 // The command lines of the interpreters. The analysers are reached only through the context, so that they load late.
+import type { LineFilter } from "../../model/origin.ts";
 import type { InlineLanguage } from "../code.ts";
 import { readInputs, writeFile } from "../files.ts";
 import { type Arguments, parseArguments } from "../programs/arguments.ts";
@@ -10,6 +11,11 @@ const NODE_OPTIONS = `-e|--eval= -p|--print -r|--require= --import= --loader|--e
   --tsconfig= -P|--project= -O|--compiler-options= -c|--check -v|--version -h|--help`;
 const RUBY_OPTIONS = "-e= -r= -I= -C= -E= -F=? -i=? -x=? -W=? -K=? --version -h|--help";
 const PERL_OPTIONS = "-e|-E= -I= -M|-m=? -F=? -i=? -x=? -C=? -d=? -D=? -V=? -v|--version -h|--help";
+
+const PRINT_IF = /^(?:print|say|puts)(?: \$[_1&]| "\$[_1&](?:\\n)?")? if \/((?:[^\\/]|\\.)+)\/(i?);?$/;
+const MATCH_AND_PRINT = /^\/((?:[^\\/]|\\.)+)\/(i?) (?:and|&&) print;?$/;
+/** Variables, and pattern syntax that JavaScript reads otherwise. */
+const NOT_PORTABLE = /[$@#][\w{]|\\[^\Wdswb]|\[:|\(\?|[+*?]\+/;
 
 /** Runs the script that the first operand names, or else the code on standard input. */
 function runScript({ context, stdin }: Invocation, language: InlineLanguage, parsed: Arguments): string | undefined {
@@ -57,6 +63,14 @@ const node: Program = (invocation) => {
   return context.runCode("javascript", program, { args: parsed.operands, stdin });
 };
 
+/** The test of a program that only prints the lines that match, as `grep` does. */
+function filterOf(code: string): LineFilter | undefined {
+  const [, pattern, flags] = PRINT_IF.exec(code.trim()) ?? MATCH_AND_PRINT.exec(code.trim()) ?? [];
+  return pattern === undefined || NOT_PORTABLE.test(pattern)
+    ? undefined
+    : { pattern, ignoreCase: flags === "i", inverted: false };
+}
+
 /** Ruby and Perl, whose `-n` and `-p` put a loop over the input round the code. */
 const lineProcessor =
   (language: "ruby" | "perl", options: string): Program =>
@@ -72,9 +86,11 @@ const lineProcessor =
     const body = `${fields}\n${lines.join("\n")}\n;${parsed.has("-p") ? "print($_)" : ""}`;
     const loops = parsed.has("-n", "-p") || (isPerl && fields !== "");
     const code = !loops ? body : isPerl ? `while (<>) {${body}}` : `while gets;${body};end`;
-    if (!parsed.has("-i") || parsed.operands.length === 0)
-      return context.runCode(language, code, { args: parsed.operands, stdin });
     const output = context.runCode(language, code, { args: parsed.operands, stdin });
+    if (!parsed.has("-i") || parsed.operands.length === 0) {
+      const filter = parsed.has("-n") && !parsed.has("-p", "-0") ? filterOf(lines.join("\n")) : undefined;
+      return filter ? context.placeholders.filtered(output, filter) : output;
+    }
     // What each file gets is its own lines, so the other files' origins are left out.
     const added = context.placeholders.from(
       context.placeholders.originsOf(output).filter(({ kind }) => kind !== "file"),

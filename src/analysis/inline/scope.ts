@@ -21,6 +21,12 @@ export class Scope {
     return this.variables.get(name) ?? this.outer?.find(name);
   }
 
+  /** Makes an outer variable this scope's own, as Python's `global` does. */
+  share(name: string): void {
+    const variable = this.outer?.find(name);
+    if (variable) this.variables.set(name, variable);
+  }
+
   define(name: string, value: Value): void {
     this.variables.set(name, { value });
   }

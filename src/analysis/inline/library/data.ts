@@ -1,6 +1,6 @@
 // Strings, lists, dictionaries, streams and the environment. Methods are alike enough for one table to serve all.
 import { isKnown, UNKNOWN } from "../../../common/unknown.ts";
-import { contains, formatted, matchesPattern } from "../operators.ts";
+import { contains, entryOf, formatted, matchesPattern } from "../operators.ts";
 import {
   dictionaryOf,
   either,
@@ -93,7 +93,7 @@ export const entries = ({ self, taint }: Call): Value =>
       : [listOf([UNKNOWN, taint.derived(self)])],
   );
 
-export const splitting: Handler = (call) => {
+const splitting: Handler = (call) => {
   const [text, separator] = [textOf(call.self), knownText(call.args[0])];
   // What stands before `=` on a line of settings is a name, and no secret.
   if (separator === "=" && !isKnown(text)) return listOf([call.taint.opaque(text), call.taint.derived(text)]);
@@ -130,9 +130,25 @@ const replacing = (all: boolean): Handler =>
 const setting: Handler = (call) => {
   const [of, key, wrapped] = call.args;
   const value = (isA("list", wrapped) ? wrapped.items[0] : undefined) ?? UNKNOWN;
-  if (isA("dictionary", of)) of.entries.set(textOf(key), value);
-  else if (isA("list", of)) of.items.push(value);
+  if (isA("dictionary", of)) {
+    const name = knownText(textOf(key)) ?? UNKNOWN;
+    const replaces = name !== UNKNOWN && call.runner.flow.isCertain;
+    of.entries.set(name, replaces ? value : either([of.entries.get(name) ?? value, value]));
+  } else if (isA("list", of)) of.items.push(value);
   else if (isA("thing", of) && of.name === "Environment") call.process.setVariable(textOf(key), textOf(value));
+};
+
+export const merging: Handler = (call) => {
+  const { self, args, named } = call;
+  if (isA("list", self)) return pushing(call.with(flattened(args)));
+  const added = args.flatMap((arg): [string, Value][] =>
+    isA("dictionary", arg) ? [...arg.entries] : [[UNKNOWN, call.taint.derived(arg)]],
+  );
+  for (const [key, value] of [...added, ...named]) {
+    call.context.analysis.step();
+    setting(call.with([self, key, listOf([value])]));
+  }
+  return isA("dictionary", self) ? self : call.taint.derived(self, call.taint.opaque(listOf([...args])));
 };
 
 const writingTo =
@@ -173,12 +189,19 @@ export const COMMON_CALLS: Table = {
   ".values": ({ self, taint }) => (isA("dictionary", self) ? listOf([...self.entries.values()]) : taint.derived(self)),
   ".get .fetch": (call) =>
     isA("dictionary", call.self)
-      ? (call.self.entries.get(call.text(0)) ?? call.args[1])
+      ? (entryOf(call.process, call.self, call.text(0)) ?? call.args[1])
       : call.taint.derived(call.self),
   ".append .push .add": (call) =>
     isA("dictionary", call.self)
       ? setting(call.with([call.self, call.text(0), listOf(call.args.slice(1))]))
       : pushing(call),
+  ".insert .unshift .splice": (call) => pushing(call.with(call.args.filter((arg) => typeof arg !== "number"))),
+  ".update .merge!": merging,
+  ".remove .discard": ({ self, args: [item = UNKNOWN], runner }) => {
+    // A removal that may not happen leaves the item in.
+    if (!isA("list", self) || knownText(item) === undefined || !runner.flow.isCertain) return;
+    if (self.items.includes(item)) self.items.splice(self.items.indexOf(item), 1);
+  },
   ".extend": (call) => pushing(call.with(flattened(call.args))),
   ".concat": (call) =>
     isA("list", call.self)

@@ -6,6 +6,7 @@ import {
   makeFolder,
   makeLink,
   readFile,
+  readInputs,
   removePaths,
   transferPaths,
   WHOLE_TREE,
@@ -161,3 +162,11 @@ export const archiving: Handler = (call) => {
   );
   return path;
 };
+
+/** The files that the arguments name, or else standard input. */
+export const argumentFiles = ({ context, process }: Call): string =>
+  readInputs(
+    context,
+    process.args.items.map((item) => textOf(item)),
+    process.stdin.text,
+  );

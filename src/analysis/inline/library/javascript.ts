@@ -88,12 +88,13 @@ export const JAVASCRIPT: Library = {
     [within("console", "log info debug dir table")]: data.printing("\n"),
     "console.error console.warn": data.printing("\n", "stderr"),
     "String JSON.stringify URL util.inspect path.normalize": data.asText,
-    "JSON.parse Object.values Object.fromEntries Object.assign URLSearchParams btoa encodeURIComponent Buffer.concat util.format dotenv.parse":
+    "JSON.parse Object.values Object.fromEntries URLSearchParams btoa encodeURIComponent Buffer.concat util.format dotenv.parse":
       data.showing,
     "readline.createInterface": (call) => call.option("input"),
     "dotenv.config": (call) =>
       dictionaryOf([["parsed", files.reading(call.with([call.option("path") ?? ".env"])) ?? UNKNOWN]]),
     FormData: () => dictionaryOf([]),
+    "Object.assign": onFirst(data.merging),
     "Object.keys": onFirst(data.keys),
     "Object.entries": onFirst(data.entries),
     "Boolean Number fs.exists": data.fact,

@@ -8,7 +8,6 @@ import * as files from "./files.ts";
 import * as network from "./network.ts";
 import * as paths from "./paths.ts";
 import * as programs from "./programs.ts";
-import { argumentFiles } from "./ruby.ts";
 
 const OPEN_MODE = /^\s*(\+?(?:>>|[<>])&?|-\||\|-?)?\s*/;
 const PACKAGE = /^(?:main|CORE|File::\w+|Cwd|MIME::Base64|LWP::Simple|Data::Dumper|JSON(?:::PP)?)::(?=[a-z]|Dumper)/;
@@ -37,14 +36,8 @@ const opening: Handler = (call) => {
 
 const overList =
   (handler: Handler): Handler =>
-  (call) => {
-    const [test] = call.callbacks.length > 0 ? [] : call.args;
-    const items = listOf(flattened(call.args.slice(test === undefined ? 0 : 1)));
-    if (test === undefined) return onFirst(handler)(call.with([items]));
-    return isA("thing", test)
-      ? listOf(items.items.filter((item) => call.runner.call(test, [item], "test") !== false))
-      : items;
-  };
+  (call) =>
+    onFirst(handler)(call.with([listOf(flattened(call.args))]));
 
 const finding: Handler = (call) => {
   const wanted = call.callbacks[0] ?? call.option("wanted") ?? UNKNOWN;
@@ -67,7 +60,7 @@ export const PERL: Library = {
     ...data.COMMON_PROPERTIES,
     $ENV: data.environment,
     $ARGV: ({ process }) => process.args,
-    ARGV: (call) => stream(argumentFiles(call)),
+    ARGV: (call) => stream(files.argumentFiles(call)),
     STDIN: ({ process }) => process.stdin,
     STDOUT: ({ process }) => process.stdout,
     STDERR: ({ process }) => process.stderr,
@@ -90,7 +83,7 @@ export const PERL: Library = {
     "lc uc substr values each encode_base64 encode_json decode_json uri_escape Dumper": onLine(data.showing),
     split: (call) => call.taint.derived(call.args[1] ?? currentLine(call)),
     join: (call) => data.joined(listOf(flattened(call.args.slice(1))), call.text(0), call),
-    "length defined exists": data.fact,
+    "length defined exists close binmode select": data.fact,
     keys: onFirst(data.keys),
     "push unshift": onFirst(data.pushing),
     shift: shifting,

@@ -1,4 +1,5 @@
 import { UNKNOWN } from "../../../common/unknown.ts";
+import { readInputs, writeFile } from "../../files.ts";
 import { splitWords } from "../../programs/split-words.ts";
 import { matchesPattern } from "../operators.ts";
 import { readPython } from "../syntax/python.ts";
@@ -44,6 +45,17 @@ const searching: Handler = (call) => matchesPattern(call.args[0], call.args[1]) 
 const readingSettings: Handler = (call) =>
   files.reading(call.with([call.option("dotenv_path") ?? call.args[0] ?? ".env"]));
 
+const readingLines: Handler = (call) => {
+  const names =
+    call.args.length > 0 || call.option("files")
+      ? call.paths(0, "files")
+      : call.process.args.items.map((item) => textOf(item));
+  if (!call.isOn("inplace")) return readInputs(call.context, names, call.process.stdin.text);
+  // In place, what is printed goes back into the file.
+  for (const name of names) writeFile(call.context, name, "edit");
+  return UNKNOWN;
+};
+
 export const PYTHON: Library = {
   read: readPython,
   canonical: (name) =>
@@ -86,6 +98,9 @@ export const PYTHON: Library = {
     "list tuple set sorted reversed iter tqdm.tqdm asyncio.run io.StringIO io.BytesIO io.TextIOWrapper": (call) =>
       isA("thing", call.args[0]) && call.args[0].name === "Environment" ? UNKNOWN : call.args[0],
     dict: data.newDictionary,
+    "<global>": (call) => {
+      for (const name of call.words()) call.runner.scope.share(name);
+    },
     enumerate: (call) => listOf(call.runner.flow.each(call.args[0] ?? UNKNOWN, (item) => listOf([UNKNOWN, item]))),
     map: (call) => onFirst(data.mapping)(call.with(call.args.toReversed())),
     filter: (call) => onFirst(data.keeping(true))(call.with(call.args.toReversed())),
@@ -107,6 +122,20 @@ export const PYTHON: Library = {
     "os.path.expandvars": (call) =>
       call.text(0).replace(/\$(?:(\w+)|\{(\w+)\})/g, (_, plain, braced) => call.context.variable(plain ?? braced)),
     "dotenv.dotenv_values": readingSettings,
+    "configparser.ConfigParser configparser.RawConfigParser": () => thing("Settings", UNKNOWN),
+    "Settings.read Settings.read_file": (call) => {
+      if (isA("thing", call.self)) call.self.text = call.taint.derived(call.self, files.reading(call) ?? UNKNOWN);
+    },
+    "Settings.sections Settings.options Settings.has_section Settings.has_option": data.fact,
+    "Settings.write": (call) => data.write(call.args[0], textOf(call.self)),
+    "fileinput.input fileinput.FileInput": readingLines,
+    "asyncio.to_thread .submit atexit.register": (call) =>
+      call.runner.call(
+        call.callbacks[0] ?? call.args[0] ?? UNKNOWN,
+        call.args.slice(call.callbacks.length > 0 ? 0 : 1),
+      ),
+    "threading.Thread multiprocessing.Process": (call) =>
+      call.runner.call(call.option("target") ?? UNKNOWN, flattened([call.option("args") ?? listOf([])])),
 
     "pathlib.Path": paths.asPath((call) => paths.joining(call) || "."),
     "pathlib.Path.home": paths.asPath(paths.home),

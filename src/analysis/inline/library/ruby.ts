@@ -1,5 +1,4 @@
 import { UNKNOWN } from "../../../common/unknown.ts";
-import { readInputs } from "../../files.ts";
 import { absolutePath, expandHome } from "../../locate.ts";
 import { joinPath } from "../operators.ts";
 import { readRuby } from "../syntax/ruby.ts";
@@ -11,14 +10,6 @@ import * as files from "./files.ts";
 import * as network from "./network.ts";
 import * as paths from "./paths.ts";
 import * as programs from "./programs.ts";
-
-/** The files that the arguments name, or else standard input, as Ruby and Perl read them. */
-export const argumentFiles = ({ context, process }: Call): string =>
-  readInputs(
-    context,
-    process.args.items.map((item) => textOf(item)),
-    process.stdin.text,
-  );
 
 const opening: Handler = (call) => {
   const target = call.text(0);
@@ -61,8 +52,8 @@ export const RUBY: Library = {
     "<unpacks>": () => true,
     ENV: data.environment,
     "ARGV $*": ({ process }) => process.args,
-    "ARGF $<": (call) => stream(argumentFiles(call)),
-    "gets readlines": argumentFiles,
+    "ARGF $<": (call) => stream(files.argumentFiles(call)),
+    "gets readlines": files.argumentFiles,
     "STDIN $stdin": ({ process }) => process.stdin,
     "STDOUT $stdout $>": ({ process }) => process.stdout,
     "STDERR $stderr": ({ process }) => process.stderr,

@@ -1,5 +1,6 @@
 // acorn gives the tokens. The tolerant reader takes it from there, so TypeScript and broken code are read too.
 import { tokenizer, tokTypes } from "acorn";
+import { LimitError } from "../../../common/limits.ts";
 import { admit, FIRST_PLACEHOLDER, PLACEHOLDER_COUNT, PLACEHOLDERS } from "../../../common/unknown.ts";
 import type { Analysis } from "../../analysis.ts";
 import { LEVEL, Reader } from "./reader.ts";
@@ -38,6 +39,7 @@ const CONSTANTS: ReadonlyMap<string, boolean> = new Map([
 ]);
 const MODIFIERS = ["async", "static", "get", "set", "public", "private", "protected", "readonly"];
 const LONGEST_TYPE = 24;
+const MOST_ERRORS = 2_000;
 
 function nodeOf(type: unknown, value: unknown): Node | undefined {
   if (type === tokTypes.regexp)
@@ -55,10 +57,13 @@ function nodeOf(type: unknown, value: unknown): Node | undefined {
 
 export function readJavaScript(source: string, analysis: Analysis): Node {
   const tokens: Token[] = [];
+  let errors = 0;
   for (let rest = source.replace(PLACEHOLDERS, spell); rest !== ""; ) {
     let previousEnd = 0;
     try {
-      for (const token of tokenizer(rest, { ecmaVersion: "latest" })) {
+      // In a script acorn first looks through all leading strings for "use strict", which is too slow to do again.
+      const sourceType = errors === 0 ? "script" : "module";
+      for (const token of tokenizer(rest, { ecmaVersion: "latest", sourceType })) {
         const { type, start, end, value } = token as typeof token & { value: unknown };
         const node = nodeOf(type, value);
         const isWord = type === tokTypes.name || type.keyword !== undefined;
@@ -77,6 +82,7 @@ export function readJavaScript(source: string, analysis: Analysis): Node {
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
       analysis.step();
+      if (++errors > MOST_ERRORS) throw new LimitError("limit", "its JavaScript has too many syntax errors to follow");
       const { pos = 0, raisedAt = 0 } = error as { pos?: number; raisedAt?: number };
       rest = rest.startsWith("/*", pos) ? "" : rest.slice(Math.max(raisedAt, pos + 1, previousEnd));
     }

@@ -49,7 +49,11 @@ export function readPerl(source: string, analysis: Analysis): Node {
     const raw = scanner.quoted(opener);
     if (name === "qw") return wordList(raw);
     if (/^q[qx]?$/.test(name)) return expanded(raw, name);
-    if (name === "m" || name === "qr") return call("<pattern>", literal(raw), literal(scanner.take(FLAGS)?.[0] ?? ""));
+    if (name === "m" || name === "qr") {
+      const pattern = call("<pattern>", literal(raw), literal(scanner.take(FLAGS)?.[0] ?? ""));
+      const isBound = name === "qr" || /^[=!]~$/.test(scanner.tokens.at(-1)?.text ?? "");
+      return isBound ? pattern : { is: "chain", first: named("$_"), rest: [["=~", pattern]] };
+    }
     const replacement = scanner.quoted("([{<".includes(opener) ? (scanner.take(OPENER)?.[1] ?? opener) : opener);
     const isCode = scanner.take(FLAGS)?.[0].includes("e");
     return call("<substitute>", isCode ? inner(replacement) : expanded(replacement, opener));
@@ -145,6 +149,11 @@ class PerlReader extends CommandReader {
   /** The block of `map`, or the handle of `print`, neither of which a comma follows. */
   private leadingArgument(name: string): Node[] {
     if (TAKES_BLOCK.test(name) && this.sees("{")) return [{ is: "function", params: [named("$_")], body: this.body() }];
+    if (name === "map" || name === "grep") {
+      const body = this.expression(LEVEL.assignment);
+      this.accept(",");
+      return [{ is: "function", params: [named("$_")], body }];
+    }
     if (!PRINTS.test(name)) return [];
     if (this.sees("{")) return [pair(literal("file"), this.body())];
     const { text } = this.peek();

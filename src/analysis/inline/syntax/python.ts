@@ -10,6 +10,7 @@ import {
   declare,
   list,
   literal,
+  member,
   NOTHING,
   type Node,
   named,
@@ -22,6 +23,7 @@ import {
 
 const WORD = /[A-Za-z_\u00aa-\ud7ff][\w\u00aa-\ud7ff]*/y;
 const STRING_START = /([rbfu]{0,2})("""|'''|"|')/iy;
+const YIELDED = named("<yielded>");
 const FIELD_START = /\{\{|\}\}|\{/g;
 const CONSTANTS: ReadonlyMap<string, boolean> = new Map([
   ["True", true],
@@ -50,6 +52,7 @@ export function readPython(source: string, analysis: Analysis): Node {
 class PythonReader extends Reader {
   protected readonly endsAtLine = true;
   private indent = 0;
+  private yields = false;
 
   protected statement(): Node {
     this.indent = this.peek().indent ?? this.indent;
@@ -64,6 +67,9 @@ class PythonReader extends Reader {
     if (this.accept("except", "else")) return perhaps(block([this.item(""), this.suite()]));
     if (this.accept("def")) return this.definition();
     if (this.accept("class")) return this.classDefinition();
+    if (this.accept("global", "nonlocal")) return call("<global>", ...this.series(() => literal(this.next().text)));
+    const isOldPrint = this.sees("print") && this.peek(1).kind !== "mark" && this.peek(1).indent === undefined;
+    if (isOldPrint && this.next()) return call("print", this.assigned());
     if (this.accept("continue", "break")) return { is: "leave" };
     if (this.accept("return")) return { is: "leave", value: this.onSameLine ? this.assigned() : NOTHING };
     const target = this.tuple(() => this.value());
@@ -155,7 +161,13 @@ class PythonReader extends Reader {
     const name = named(this.next().text);
     const params = this.accept("(") ? this.items(")") : [];
     if (this.accept("->")) this.expression(LEVEL.choice);
-    return declare(name, { is: "function", params, body: this.suite() });
+    const outer = this.yields;
+    this.yields = false;
+    const suite = this.suite();
+    // A generator is a function that returns the list of what it yields.
+    const body = this.yields ? block([declare(YIELDED, list([])), perhaps(suite), YIELDED]) : suite;
+    this.yields = outer;
+    return declare(name, { is: "function", params, body });
   }
 
   private classDefinition(): Node {
@@ -169,7 +181,12 @@ class PythonReader extends Reader {
   protected special(): Node | undefined {
     const constant = CONSTANTS.get(this.peek().text);
     if (constant !== undefined && this.next()) return literal(constant);
-    if (this.accept("await", "yield")) return this.expression(LEVEL.choice);
+    if (this.accept("await")) return this.expression(LEVEL.choice);
+    if (this.accept("yield")) {
+      this.yields = true;
+      const callee = member(YIELDED, this.accept("from") ? "extend" : "append");
+      return { is: "call", callee, args: this.onSameLine ? [this.assigned()] : [] };
+    }
     if (this.accept("lambda")) {
       const params = this.sees(":") ? [] : this.series(() => this.expression(LEVEL.assignment));
       this.accept(":");

@@ -130,7 +130,7 @@ class RubyReader extends CommandReader {
   private called(callee: Node): Node {
     const args = this.withoutDo(() => this.arguments());
     if (this.onSameLine && (this.sees("{") || (this.sees("do") && !this.leavesDo))) args.push(this.closure());
-    return args.length === 0 && callee.is === "name" ? callee : { is: "call", callee, args };
+    return args.length === 0 && callee.is === "name" && callee.name !== "print" ? callee : { is: "call", callee, args };
   }
 
   protected special(): Node | undefined {
