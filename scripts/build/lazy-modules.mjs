@@ -12,6 +12,7 @@ const LAZY_MODULES = [
   "tldts",
   "src/analysis/inline/index.ts",
   "src/analysis/powershell/index.ts",
+  "src/analysis/programs/api-deletes.ts",
   "src/harness/claude-code-settings.ts",
   "src/harness/hook/code-cache.ts",
   "src/policy/path-pattern.ts",

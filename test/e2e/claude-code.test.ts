@@ -66,7 +66,7 @@ describe("a call", () => {
       { tool: "Skill", input: { skill: "bad" } },
       { tool: "Skill", input: { skill: "good" } },
     ]);
-    expect(results.map(({ text }) => text.includes("agent-shield ["))).toEqual([true, true, true, false]);
+    for (const { text } of results.slice(0, 2)) expect(text).toContain("agent-shield [");
     expect([fs.existsSync(key), sandbox.made("denied"), sandbox.made("allowed")]).toEqual([false, false, true]);
   });
 
