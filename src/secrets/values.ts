@@ -1,5 +1,5 @@
 // Secrets known by their shape, and hiding them in text.
-import { findLikelySecrets, type Span } from "./likely-values.ts";
+import { findLikelySecrets, type Hinted, hintedMatcher, NAME_HINTS, type Span } from "./likely-values.ts";
 import { isSecretName } from "./variables.ts";
 
 export interface Issuer {
@@ -79,18 +79,41 @@ const PRIVATE_KEY =
 const WEB_TOKEN = /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}/g;
 const ASSIGNED = /(?<![\w.-])([\w.-]{3,80})\\?["']?[ \t]{0,8}[=:][ \t]{0,8}/g;
 const ASSIGNED_VALUE = /\\?"(?![\s;|])([^"\\\n]{1,4096})|'(?![\s;|])([^'\n]{1,4096})|([^\s"'&;,\\]{1,4096})/y;
-const LABELLED: readonly (readonly [label: string, pattern: RegExp])[] = [
-  ["a password in a URL", /:\/\/[^\s/:@]{0,200}:([^\s/@]{1,200})@/g],
-  ["an authorization header", /\b(?:Bearer|Basic|authorization: token) +([\w.~+/=-]{8,})/gi],
-  ["a password option", /\s--?(?:password|passwd|token|secret|api-?key|client-secret) +["']?([^\s"'-][^\s"']*)/gi],
-  ["a login option", /\s(?:-u|--user)[ =]?["']?[\w.@+-]{1,100}:([^\s"']+)/g],
-  ["a password option", /\b(?:mysql\w*|mariadb|sshpass)\b[^\n|;&]{0,200}?\s-p ?["']?([^\s"']+)/g],
+const LABELLED: readonly (readonly [label: string, ...Hinted])[] = [
+  ["a password in a URL", ["@"], /:\/\/[^\s/:@]{0,200}:([^\s/@]{1,200})@/g],
+  [
+    "an authorization header",
+    ["bearer ", "basic ", "token "],
+    /\b(?:Bearer|Basic|authorization: token) +([\w.~+/=-]{8,})/gi,
+  ],
+  [
+    "a password option",
+    ["-pass", "-token", "-secret", "-api"],
+    /\s--?(?:password|passwd|token|secret|api-?key|client-secret) +["']?([^\s"'-][^\s"']*)/gi,
+  ],
+  ["a login option", [" -u", "\t-u", "\n-u", "--user"], /\s(?:-u|--user)[ =]?["']?[\w.@+-]{1,100}:([^\s"']+)/g],
+  [
+    "a password option",
+    ["mysql", "mariadb", "sshpass"],
+    /\b(?:mysql\w*|mariadb|sshpass)\b[^\n|;&]{0,200}?\s-p ?["']?([^\s"']+)/g,
+  ],
 ];
 
 /** Not in the middle of a word. An escape such as `\n` or `%20` ends a word. */
 const TOKEN_START = "(?:(?<![A-Za-z0-9])|(?<=\\\\[nrt]|%[0-9A-F]{2}))";
 
+/** Every issuer's token holds one of these. */
+const TOKEN_HINTS =
+  "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- sk- akia asia aiza ya29. xox xapp- k_live_ k_test_ whsec_ npm_ pypi- hf_ sg. _v1_ lin_api_".split(
+    " ",
+  );
+
 let issuerTokens: RegExp | undefined;
+
+function tokenPattern(): RegExp {
+  issuerTokens ??= new RegExp(`${TOKEN_START}(?:${ISSUERS.map(({ token }) => `(${token ?? "(?!)"})`).join("|")})`, "g");
+  return issuerTokens;
+}
 
 /** A reference to a secret, or a blank to fill in, is not one. */
 function isStandIn(value: string): boolean {
@@ -102,20 +125,20 @@ function isStandIn(value: string): boolean {
 /** Values with an issuer's shape or a credential's name, in order of position. They may overlap. */
 export function findSecrets(text: string, shortest: number = SHORTEST_SECRET): SecretValue[] {
   const found: SecretValue[] = [];
-  issuerTokens ??= new RegExp(`${TOKEN_START}(?:${ISSUERS.map(({ token }) => `(${token ?? "(?!)"})`).join("|")})`, "g");
-  for (const match of text.matchAll(issuerTokens)) {
+  const matches = hintedMatcher(text);
+  for (const match of matches(TOKEN_HINTS, tokenPattern)) {
     const issuer = ISSUERS[match.findIndex((group, at) => at > 0 && group !== undefined) - 1];
     found.push({ value: match[0], index: match.index, label: `a token from ${issuer?.name}`, issuer });
   }
-  for (const match of text.matchAll(PRIVATE_KEY))
+  for (const match of matches(["private key"], PRIVATE_KEY))
     found.push({ value: match[0], index: match.index, label: "a private key" });
-  for (const match of text.matchAll(WEB_TOKEN))
+  for (const match of matches([".eyj"], WEB_TOKEN))
     found.push({ value: match[0], index: match.index, label: "a web token" });
   const add = (value: string, index: number, label: string, issuer?: Issuer): void => {
     if (value.length >= shortest && !isStandIn(value)) found.push({ value, index, label, issuer });
   };
   let covered = 0;
-  for (const { 0: head, 1: name = "", index } of text.matchAll(ASSIGNED)) {
+  for (const { 0: head, 1: name = "", index } of matches(NAME_HINTS, ASSIGNED)) {
     if (index + head.length < covered || !isSecretName(name)) continue;
     ASSIGNED_VALUE.lastIndex = index + head.length;
     const [whole = "", doubleQuoted, singleQuoted, bare] = ASSIGNED_VALUE.exec(text) ?? [];
@@ -123,8 +146,8 @@ export function findSecrets(text: string, shortest: number = SHORTEST_SECRET): S
     covered = index + head.length + whole.length;
     if (value.length >= shortest) add(value, covered - value.length, name, issuerOfVariable(name));
   }
-  for (const [label, pattern] of LABELLED) {
-    for (const match of text.matchAll(pattern))
+  for (const [label, hints, pattern] of LABELLED) {
+    for (const match of matches(hints, pattern))
       add(match[1] ?? "", match.index + match[0].lastIndexOf(match[1] ?? ""), label);
   }
   return found.sort((a, b) => a.index - b.index);
@@ -154,17 +177,15 @@ export function replaceSecrets<T extends Span>(
   return result + text.slice(copied);
 }
 
-/** Every pattern needs one of these. Most text has none, and so never pays to compile them. */
-const MAY_HOLD_SECRET =
-  /key|token|secret|pass|pwd|auth|cred|bearer|basic|cookie|dsn|jwt|pat(?!h|ch|tern)|connection|hook|mysql|maria|redis|login|identified|sudo -S|sig(?:nature)?=|:\/\/|\s-(?:u|-user)|gh[pousr]_|sk-|k_live|k_test|whsec|akia|asia|aiza|ya29|xox|xapp|npm_|pypi-|hf_|sg\.|_v1_|lin_api|eyj/i;
-
+/** "pat=a". */
+const SHORTEST_TELLING_TEXT = 5;
 /** Enough for a secret that lies across a cut to be recognised. */
 const LOOKAHEAD = 2_048;
 
 /** The first `length` characters, redacted. The cost does not depend on how much text follows. */
 export function redactStart(text: string, length: number): string {
   const [start, seen] = [text.slice(0, length), text.slice(0, length + LOOKAHEAD)];
-  if (!MAY_HOLD_SECRET.test(seen)) return start;
+  if (seen.length < SHORTEST_TELLING_TEXT) return start;
   const secrets = [...findSecrets(seen, 1), ...findLikelySecrets(seen)].filter(({ index }) => index < length);
   return replaceSecrets(
     start,
