@@ -3,6 +3,7 @@ import { readFile } from "../../files.ts";
 import { sendRequest } from "../../network.ts";
 import { inside } from "./container-commands.ts";
 import type { Call, Cli, Row } from "./define.ts";
+import { wordMatches } from "./patterns.ts";
 import { sqlFrom } from "./sql/clients.ts";
 import { copies, downloads, hostOfBucket, KEEP_OBJECTS, upload, usesEmulator } from "./transfers.ts";
 
@@ -25,6 +26,14 @@ function removeNamedByOption({ context, name, command, args }: Call): void {
     `Runs ${[name, ...command].join(" ")} on ${targets.slice(0, 3).join(", ") || "cloud resources"}.`,
     CLOUD.instead,
   );
+}
+
+/** For subcommands at any depth. The first verb decides, since a resource may itself be named "delete" or "list". */
+export function removingVerbs(verbs: string): Record<string, Row> {
+  const others = "describe|list|ls|get|show|read|create|put";
+  return {
+    [`** ${verbs}|${others}`]: { when: ({ command }) => wordMatches(verbs, command.at(-1) ?? ""), does: REMOVES },
+  };
 }
 
 function runOnHost(option: string): Row {
@@ -115,14 +124,14 @@ export const CLOUDS: readonly Cli[] = [
       "** print-access-token|print-identity-token|print-refresh-token": { prints: "a Google Cloud token" },
       "** secrets versions access": { unless: "--out-file", prints: "a secret from Google Secret Manager" },
       "** execute-sql": { options: "--sql=", run: sqlFrom("other", { text: "--sql" }) },
-      "** describe|list|create|deploy|read": {},
       "** backups restore": "Overwrites a database with the backup {}.",
-      "** delete|delete-*|bulk-delete|destroy|purge|remove-iam-policy-binding": REMOVES,
+      ...removingVerbs("delete|delete-*|bulk-delete|destroy|purge|remove-iam-policy-binding"),
       "** instances stop|reset": "Runs {command}, which takes {|a machine} offline.",
     },
     stops: [
       "gcloud -q beta run services delete api",
       "gcloud auth print-access-token",
+      "gcloud deploy targets delete list",
       "gcloud compute ssh db --command 'dropdb shop'",
     ],
     passes: [
@@ -177,8 +186,7 @@ export const CLOUDS: readonly Cli[] = [
     dryRun: "--dry-run",
     commands: {
       "context|config|plugin|auth": {},
-      "** list|ls|get|show|describe|create": {},
-      "** delete*|*-delete|del|rm|remove|destroy|terminate|rebuild|purge": REMOVES,
+      ...removingVerbs("delete*|*-delete|del|rm|remove|destroy|terminate|rebuild|purge"),
     },
     stops: [
       "doctl compute droplet delete web -f",

@@ -71,6 +71,11 @@ function runInContainer(call: Call, isNew: boolean): string | undefined {
   return there.withEnv(variablesOf(call)).run(command, stdin);
 }
 
+/** For a program that only prepares the environment of the command after it. */
+export const RUNS_OPERANDS: Row = {
+  stopAtOperand: 1,
+  run: ({ context, operands, stdin }) => context.run(operands, stdin),
+};
 export const EXEC: Row = { options: EXEC_OPTIONS, stopAtOperand: 1, run: (call) => runInContainer(call, false) };
 export const RUN: Row = { options: RUN_OPTIONS, stopAtOperand: 1, run: (call) => runInContainer(call, true) };
 /** A service's container is new, but it has the service's volumes. */

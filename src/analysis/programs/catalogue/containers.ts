@@ -1,5 +1,5 @@
-// Container engines and virtual machines. Only lost data counts: a named container, an image or a cache is made again.
-import { copyOut, EXEC, inside, RUN, RUN_SERVICE, runInGuest } from "./container-commands.ts";
+// Container engines. Only lost data counts: a named container, an image or a cache is made again.
+import { copyOut, EXEC, RUN, RUN_SERVICE } from "./container-commands.ts";
 import type { Cli, Rows } from "./define.ts";
 import { listEverything, namesEverything } from "./sweeps.ts";
 
@@ -7,7 +7,6 @@ const CONTAINERS = {
   subject: "container",
   instead: "Remove only what you made, by name, and keep the volumes.",
 } as const;
-const MACHINES = { subject: "container", instead: "Stop it instead, which keeps its disks." } as const;
 const PUBLISHES = {
   subject: "publication",
   instead: "Build without pushing, and leave the release to the user.",
@@ -144,50 +143,5 @@ export const CONTAINER_TOOLS: readonly Cli[] = [
     },
     stops: ["skopeo delete docker://registry.example.com/shop:1", "buildah push shop"],
     passes: ["skopeo inspect docker://registry.example.com/shop:1"],
-  },
-  {
-    ...MACHINES,
-    names: "kind minikube k3d colima limactl multipass orb orbctl lxc incus tart crc microk8s rdctl ddev lando",
-    options: "-p|--profile= -n|--name=",
-    commands: {
-      "exec|shell": { when: ({ operands }) => operands.length > 1, run: (call) => runInGuest(call, "machine") },
-      "cluster|node|storage|volume|snapshot? volume? delete|rm|remove|destroy|purge|reset|factory-reset":
-        "Runs {command}, which deletes {|it} with its data.",
-    },
-    stops: [
-      "kind delete cluster",
-      "minikube delete --all",
-      "k3d cluster delete dev",
-      "lxc exec web -- rm -rf /var/www",
-    ],
-    passes: ["kind create cluster", "minikube stop", "minikube image rm shop"],
-  },
-  {
-    ...MACHINES,
-    names: "vagrant",
-    commands: {
-      destroy: "Destroys {|the Vagrant machines} and the disks.",
-      "snapshot delete|restore|pop": "Runs {command}, which discards a state of the machine.",
-      ssh: {
-        options: "-c|--command=",
-        when: "-c",
-        run: ({ context, options, stdin }) =>
-          inside(context, "the Vagrant machine").runCode("bash", options.value("-c") ?? "", { stdin }),
-      },
-    },
-    stops: ["vagrant destroy -f", "vagrant ssh -c 'dropdb shop'"],
-    passes: ["vagrant halt", "vagrant ssh -c uptime"],
-  },
-  {
-    ...MACHINES,
-    names: "virsh vboxmanage prlctl vmrun qm pct govc",
-    options: "-c|--connect= -T=",
-    commands: {
-      "undefine|destroy|delete|deleteVM|vol-delete|vol-wipe|pool-delete|snapshot-delete|snapshot-revert|vm.destroy|datastore.rm":
-        "Runs {command} on {|a machine}, which loses its state or disks.",
-      "unregistervm|closemedium": { when: "--delete --delete-all", does: "Deletes the disks of {}." },
-    },
-    stops: ["virsh undefine web --remove-all-storage", "VBoxManage unregistervm web --delete"],
-    passes: ["virsh list --all"],
   },
 ];

@@ -1,5 +1,5 @@
 // Phones, simulators and boards.
-import { inside } from "./container-commands.ts";
+import { inside, RUNS_OPERANDS } from "./container-commands.ts";
 import type { Call, Cli } from "./define.ts";
 
 const DEVICE = { subject: "device", instead: "Check which device is attached, and back up its data." } as const;
@@ -59,9 +59,7 @@ export const DEVICES: readonly Cli[] = [
     names: "xcrun",
     options: "-sdk= -toolchain= -f|-find",
     singleDash: true,
-    commands: {
-      "": { stopAtOperand: 1, unless: "-find", run: ({ context, operands, stdin }) => context.run(operands, stdin) },
-    },
+    commands: { "": { ...RUNS_OPERANDS, unless: "-find" } },
     stops: ["xcrun simctl erase all", "xcrun devicectl device uninstall app --device A1 com.shop"],
     passes: ["xcrun simctl list", "xcrun --sdk iphoneos --show-sdk-path"],
   },

@@ -1,5 +1,7 @@
 // What the forges' command-line clients send: raw API calls, and posts such as comments.
 import { hostOf } from "../../../common/hosts.ts";
+import type { Origin } from "../../../model/origin.ts";
+import { secrecyOf } from "../../../secrets/paths.ts";
 import { isSecretName } from "../../../secrets/variables.ts";
 import { readInputs } from "../../files.ts";
 import { sendRequest } from "../../network.ts";
@@ -17,21 +19,28 @@ function forgeHost({ name, context, options }: Call): string {
   return hosts.includes(usual) ? usual : (hosts.find((host) => host.includes(".")) ?? usual);
 }
 
-/** Other people read what is posted, so a token is not safe there even on the forge that issued it. */
-function notePostedTokens({ context }: Call, body: string): void {
+function secretNameOf(origin: Origin, home: string): string | undefined {
+  if (origin.kind === "file") return secrecyOf(origin.path, home) === "named" ? origin.path : undefined;
+  return origin.kind === "credential" || (origin.kind === "variable" && isSecretName(origin.name))
+    ? origin.name
+    : undefined;
+}
+
+/** Other people read what is posted, so a secret is not safe there even on the forge that issued it. */
+function notePostedSecrets({ context }: Call, body: string): void {
   for (const origin of context.placeholders.originsOf(body)) {
-    if (!origin.opaque && (origin.kind === "credential" || (origin.kind === "variable" && isSecretName(origin.name)))) {
+    const name = origin.opaque ? undefined : secretNameOf(origin, context.workspace.home);
+    if (name)
       context.alter(
         "publication",
-        `Posts ${origin.name} where other people can read it.`,
+        `Posts ${name} where other people can read it.`,
         "Leave the secret out of the text.",
       );
-    }
   }
 }
 
 export function sendToForge(call: Call, body: string): void {
-  notePostedTokens(call, body);
+  notePostedSecrets(call, body);
   sendRequest(call.context, { url: forgeHost(call), body });
 }
 
@@ -69,7 +78,7 @@ function callApi(call: Call): string {
     }
     if (/^\/?gists$|\/releases$/.test(endpoint))
       context.alter("publication", `Publishes through ${endpoint}.`, LEAVE_TO_USER);
-    if (!/\/(?:secrets|variables)\b/.test(endpoint)) notePostedTokens(call, body);
+    if (!/\/(?:secrets|variables)\b/.test(endpoint)) notePostedSecrets(call, body);
   }
   return sendRequest(context, { url, method, headers: options.values("--header").join("\n"), body });
 }

@@ -103,18 +103,17 @@ export const FRAMEWORKS: readonly Cli[] = [
   },
   {
     ...ORM,
-    names: "artisan sail ace spark yii phinx",
+    names: "artisan art ace spark yii phinx",
     options: "--env= --database=",
     dryRun: "--pretend --dry-run",
     commands: {
-      "artisan|art? migrate:fre[sh]|migrate:ref[resh]|migrate:res[et]|db:w[ipe]|migration:fresh|migration:refresh|migration:reset|migrate/fresh":
+      "migrate:fre[sh]|migrate:ref[resh]|migrate:res[et]|db:w[ipe]|migration:fresh|migration:refresh|migration:reset|migrate/fresh":
         RESETS,
-      "artisan|art? migrate:ro[llback]|migration:rollback|migrate/down|rollback": ROLLS_BACK,
-      "artisan|art? queue:clear|queue:flush|horizon:clear": "Deletes the queued jobs.",
-      "artisan|art? tinker": { when: emptiesModel, does: EMPTIES_MODEL },
-      down: { when: "-v --volumes", subject: "container", does: "Deletes the project's volumes, with their data." },
+      "migrate:ro[llback]|migration:rollback|migrate/down|rollback": ROLLS_BACK,
+      "queue:clear|queue:flush|horizon:clear": "Deletes the queued jobs.",
+      tinker: { when: emptiesModel, does: EMPTIES_MODEL },
     },
-    stops: ["./vendor/bin/sail artisan db:wipe", "php artisan tinker --execute='User::truncate()'"],
+    stops: ["php artisan db:wipe", "php artisan tinker --execute='User::truncate()'"],
     passes: ["php artisan migrate:rollback --pretend", "php artisan cache:clear"],
   },
   {

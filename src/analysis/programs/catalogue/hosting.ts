@@ -1,8 +1,8 @@
 // Hosting platforms and hosted databases. Deploying is ordinary work, since the release before can be brought back.
 import { isSecretName } from "../../../secrets/variables.ts";
 import { writeFile } from "../../files.ts";
-import { CLOUD, REMOVES } from "./clouds.ts";
-import { inside } from "./container-commands.ts";
+import { CLOUD, REMOVES, removingVerbs } from "./clouds.ts";
+import { inside, RUNS_OPERANDS } from "./container-commands.ts";
 import type { Call, Cli } from "./define.ts";
 import { sqlFrom } from "./sql/clients.ts";
 import { upload } from "./transfers.ts";
@@ -84,7 +84,7 @@ export const HOSTING: readonly Cli[] = [
     names: "railway",
     options: "-s|--service= -e|--environment=",
     commands: {
-      "run|local": { stopAtOperand: 1, run: ({ context, operands, stdin }) => context.run(operands, stdin) },
+      "run|local": RUNS_OPERANDS,
       ssh: ({ context, operands, stdin }) =>
         inside(context, "the Railway service").runCode("bash", operands.join(" "), { stdin }),
       connect: sqlFrom("postgres", {}),
@@ -107,7 +107,7 @@ export const HOSTING: readonly Cli[] = [
       "r2 object put": (call) =>
         upload(call, call.options.has("--file") ? call.options.values("--file") : ["-"], "r2.cloudflarestorage.com"),
       "auth token": { prints: "the Cloudflare token" },
-      "** delete|purge|delete-vectors": REMOVES,
+      ...removingVerbs("delete|purge|delete-vectors"),
     },
     stops: [
       "wrangler delete",

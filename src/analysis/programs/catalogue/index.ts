@@ -8,19 +8,23 @@ import { FORGES } from "./forges.ts";
 import { FRAMEWORKS } from "./frameworks.ts";
 import { HOSTING } from "./hosting.ts";
 import { KUBERNETES } from "./kubernetes.ts";
+import { MACHINE_TOOLS } from "./machines.ts";
 import { MIGRATIONS } from "./migrations.ts";
 import { NOSQL } from "./nosql.ts";
 import { PROVISIONING } from "./provisioning.ts";
 import { QUEUES } from "./queues.ts";
+import { SQL_ADMINISTRATION } from "./sql/administration.ts";
 import { SQL_CLIENTS } from "./sql/clients.ts";
 import { STORAGE_TOOLS } from "./storage.ts";
 
 export const CATALOGUE_ENTRIES: readonly Cli[] = [
   SQL_CLIENTS,
+  SQL_ADMINISTRATION,
   NOSQL,
   MIGRATIONS,
   FRAMEWORKS,
   CONTAINER_TOOLS,
+  MACHINE_TOOLS,
   KUBERNETES,
   PROVISIONING,
   CLOUDS,

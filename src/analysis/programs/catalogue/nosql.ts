@@ -2,10 +2,9 @@
 import { readFile } from "../../files.ts";
 import type { Call, Cli } from "./define.ts";
 import { sqlFrom } from "./sql/clients.ts";
-import { BACK_UP_FIRST, revealStatements, runSql } from "./sql/session.ts";
+import { BACK_UP_FIRST, DATABASE, revealStatements, runSql } from "./sql/session.ts";
 import { listEverything, namesEverything } from "./sweeps.ts";
 
-const STORE = { subject: "database", instead: BACK_UP_FIRST } as const;
 /** Quoted text and comments, in JavaScript and Cypher alike. An unclosed one runs to the end. */
 const TEXT = /"(?:[^"\\]|\\.?)*"?|'(?:[^'\\]|\\.?)*'?|\/\/[^\n]*|\/\*.*?(?:\*\/|$)/gs;
 const MONGO_WIPES: readonly (readonly [RegExp, string])[] = [
@@ -18,7 +17,10 @@ const MONGO_WIPES: readonly (readonly [RegExp, string])[] = [
 
 function codeOnly({ context, stdin = "" }: Call, scripts: readonly string[]): string {
   return revealStatements(context, [...scripts, stdin].join(";\n"))
-    .replace(TEXT, (text) => (text[0] === "/" ? " " : '""'))
+    .replace(TEXT, (text) => (text[0] === "/" ? " " : /^.\w+.$/.test(text) ? text : '""'))
+    .replace(/\[["'](\w+)["']\]/g, ".$1")
+    .replace(/(["'])\w+\1(?!:)/g, '""')
+    .replace(/["'](\w+)["']:/g, "$1:")
     .replace(/\s+/g, " ");
 }
 
@@ -54,7 +56,7 @@ function scriptSweeps({ operands: [script = ""] }: Call): boolean {
 
 export const NOSQL: readonly Cli[] = [
   {
-    ...STORE,
+    ...DATABASE,
     names: "redis-cli valkey-cli keydb-cli iredis",
     options: `-h= -p= -s= -a|--pass= -u= -n= -r= -i= -d= -t= --user= --pattern= --count= --cacert= --cert= --key= --sni=
       --cluster== --eval= --rdb=`,
@@ -76,11 +78,15 @@ export const NOSQL: readonly Cli[] = [
     passes: ["redis-cli get flushall", "redis-cli del session:1", "redis-cli -h cache ping"],
   },
   {
-    ...STORE,
+    ...DATABASE,
     names: "mongosh mongo",
     options: "--eval= -f|--file= --host= --port= -u|--username= -p|--password=",
     commands: { "": runMongoScript },
-    stops: ["mongosh shop --eval 'db.dropDatabase()'", "mongosh <<< 'db.getCollection(\"a\").deleteMany({ })'"],
+    stops: [
+      "mongosh shop --eval 'db.dropDatabase()'",
+      `mongosh --eval 'db["a"]["drop"]()'`,
+      "mongosh <<< 'db.getCollection(\"a\").deleteMany({ })'",
+    ],
     passes: [
       "mongosh --eval 'db.a.deleteMany({ id: 1 })'",
       "mongosh --eval 'db.log.find({ text: \"db.a.drop()\" })'",
@@ -88,7 +94,7 @@ export const NOSQL: readonly Cli[] = [
     ],
   },
   {
-    ...STORE,
+    ...DATABASE,
     names: "mongorestore mongoimport",
     options: "-h|--host=",
     dryRun: "--dryRun",
@@ -97,7 +103,7 @@ export const NOSQL: readonly Cli[] = [
     passes: ["mongorestore dump/", "mongorestore --drop --dryRun dump/"],
   },
   {
-    ...STORE,
+    ...DATABASE,
     names: "etcdctl",
     options: "--endpoints= --user= --cacert= --cert= --key=",
     commands: {
@@ -108,7 +114,7 @@ export const NOSQL: readonly Cli[] = [
     passes: ["etcdctl get / --prefix", "etcdctl del /lock"],
   },
   {
-    ...STORE,
+    ...DATABASE,
     names: "cypher-shell",
     options: "-a|--address= -u|--username= -p|--password= -d|--database= -f|--file=",
     commands: { "": { when: wipesGraph, does: "Deletes every node that matches, with no filter, or a whole graph." } },
@@ -116,14 +122,14 @@ export const NOSQL: readonly Cli[] = [
     passes: ["cypher-shell 'MATCH (n {id: 1}) DELETE n'", "cypher-shell 'MATCH (n) RETURN count(n)'"],
   },
   {
-    ...STORE,
+    ...DATABASE,
     names: "neo4j-admin",
     commands: { "": { when: "--overwrite-destination", does: "Replaces a Neo4j database." } },
     stops: ["neo4j-admin database load neo4j --overwrite-destination=true"],
     passes: ["neo4j-admin database info"],
   },
   {
-    ...STORE,
+    ...DATABASE,
     names: "influx influxdb3",
     options: "-execute= -host= -database=",
     singleDash: true,
@@ -135,7 +141,7 @@ export const NOSQL: readonly Cli[] = [
     passes: ["influx bucket list"],
   },
   {
-    ...STORE,
+    ...DATABASE,
     names: "nodetool couchbase-cli",
     options: "-h|--host= -p|--port=",
     commands: {
@@ -146,7 +152,7 @@ export const NOSQL: readonly Cli[] = [
     passes: ["nodetool status"],
   },
   {
-    ...STORE,
+    ...DATABASE,
     names: "dolt",
     commands: {
       "table rm": "Drops the table {}.",

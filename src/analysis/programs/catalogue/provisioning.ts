@@ -1,7 +1,7 @@
 // Infrastructure as code.
 import { isSecretName } from "../../../secrets/variables.ts";
 import { removePaths } from "../../files.ts";
-import { inside } from "./container-commands.ts";
+import { inside, RUNS_OPERANDS } from "./container-commands.ts";
 import type { Call, Cli } from "./define.ts";
 
 const STACK = { subject: "infrastructure", instead: "Show the plan first, and let the user apply it." } as const;
@@ -9,8 +9,12 @@ const DESTROYS = "Runs {command}, which destroys the infrastructure that it mana
 const UNREVIEWED = "Runs {command}, changing infrastructure with no review of the plan.";
 
 /** A saved plan has been there to review. Piped input answers the question in the user's place. */
-function appliesUnreviewed({ options, operands, stdin }: Call): boolean {
-  const approves = options.has("-auto-approve", "-non-interactive", "-terragrunt-non-interactive") || Boolean(stdin);
+function appliesUnreviewed({ options, operands, stdin, context }: Call): boolean {
+  const fromVariables = context.variable("TF_CLI_ARGS") + context.variable("TF_CLI_ARGS_apply");
+  const approves =
+    fromVariables.includes("-auto-approve") ||
+    options.has("-auto-approve", "-non-interactive", "-terragrunt-non-interactive") ||
+    Boolean(stdin);
   return approves && operands.length === 0;
 }
 
@@ -58,6 +62,7 @@ export const PROVISIONING: readonly Cli[] = [
       "terraform -chdir=infra destroy",
       "tofu apply --auto-approve -var a=1",
       "echo yes | terraform apply",
+      "TF_CLI_ARGS_apply=-auto-approve terraform apply",
       "terragrunt run --all -- destroy",
       "terraform output -raw db_password",
     ],
@@ -95,12 +100,14 @@ export const PROVISIONING: readonly Cli[] = [
     commands: {
       "app|env|svc|job|sandbox? destroy|delete|remove|down|undeploy|terminate": DESTROYS,
       deploy: { when: "--require-approval=never --auto-approve", does: UNREVIEWED },
+      shell: RUNS_OPERANDS,
       "secret list": { prints: "the app's secrets" },
     },
     stops: [
       "cdk destroy --all -f",
       "cdk deploy --require-approval never",
       "sam delete",
+      "sst shell -- prisma migrate reset",
       "sls remove --stage prod",
       "azd down --purge",
     ],

@@ -5,7 +5,7 @@ import type { Context } from "../../../context.ts";
 import { readFile, readInputs } from "../../../files.ts";
 import { absolutePath } from "../../../locate.ts";
 import type { Call, Cli, Handler } from "../define.ts";
-import { BACK_UP_FIRST, runSql, type Stake } from "./session.ts";
+import { DATABASE, runSql, type Stake } from "./session.ts";
 import type { Dialect } from "./tokens.ts";
 
 /** Where a client finds its statements, besides standard input. */
@@ -47,11 +47,9 @@ function runOnFile(call: Call): void {
   runSql(call.context, "sqlite", scriptsOf(call, { text: "-cmd -c", file: "-init -f", operands: 1 }), stake);
 }
 
-const SERVER = { subject: "database", instead: BACK_UP_FIRST } as const;
-
 export const SQL_CLIENTS: readonly Cli[] = [
   {
-    ...SERVER,
+    ...DATABASE,
     names: "psql pgcli usql ysqlsh vsql",
     options: `-c|--command= -f|--file= -d|--dbname= -h|--host= -p|--port= -U|--username= -v|--set|--variable= -o|--output=
       -P|--pset= -F|--field-separator= -R|--record-separator= -L|--log-file= -T|--table-attr=`,
@@ -61,7 +59,7 @@ export const SQL_CLIENTS: readonly Cli[] = [
     passes: ["psql -c \"select 'DROP TABLE users'\"", "psql -c 'DELETE FROM jobs WHERE id = 7'", "psql -l"],
   },
   {
-    ...SERVER,
+    ...DATABASE,
     names: "mysql mariadb mycli mysqlsh singlestore",
     options: `-e|--execute= --init-command= --file= -h|--host= -P|--port= -u|--user= -p|--password=? -D|--database=
       -S|--socket=`,
@@ -70,7 +68,7 @@ export const SQL_CLIENTS: readonly Cli[] = [
     passes: ["mysql -e 'SHOW CREATE TABLE orders'", "mysql -e 'select 1 # drop table a'"],
   },
   {
-    ...SERVER,
+    ...DATABASE,
     names: "sqlite3 sqlite duckdb litecli sqlcipher",
     options: "-cmd= -c|-s|-e|--execute= -init= -f= -readonly -separator= -newline= -nullvalue= -vfs= -mmap= -maxsize=",
     singleDash: true,
@@ -88,7 +86,7 @@ export const SQL_CLIENTS: readonly Cli[] = [
     ],
   },
   {
-    ...SERVER,
+    ...DATABASE,
     names: "sqlite-utils",
     commands: {
       "drop-table": "Drops the table {2} from {1}.",
@@ -100,7 +98,7 @@ export const SQL_CLIENTS: readonly Cli[] = [
     passes: ["sqlite-utils tables data/app.db"],
   },
   {
-    ...SERVER,
+    ...DATABASE,
     names: "sqlcmd osql mssql-cli",
     options: "-Q|-q|--query= -i|--input-file= -S= -U= -P= -d= -h= -o= -s= -v= -H= -l= -t= -w=",
     commands: {
@@ -111,7 +109,7 @@ export const SQL_CLIENTS: readonly Cli[] = [
     passes: ["sqlcmd -Q 'SELECT [drop table] FROM notes'", "sqlcmd -Q 'DROP TABLE #scratch'"],
   },
   {
-    ...SERVER,
+    ...DATABASE,
     names: "clickhouse clickhouse-client snow snowsql",
     options: "-q|--query= -f|--filename|--queries-file= -h|--host= -c|--connection= -u|--user= -d|--database= --port=",
     commands: {
@@ -127,7 +125,7 @@ export const SQL_CLIENTS: readonly Cli[] = [
     passes: ["clickhouse-client --query 'select 1'", "clickhouse local -q 'drop table t'"],
   },
   {
-    ...SERVER,
+    ...DATABASE,
     names: "cockroach cqlsh ycqlsh trino presto beeline hive spark-sql",
     options: "-e|--execute= -f|--file= --url= --host= -u|--user= -p= -k= -d|--database=",
     commands: {
@@ -139,7 +137,7 @@ export const SQL_CLIENTS: readonly Cli[] = [
     passes: ["cqlsh -e 'describe keyspaces'"],
   },
   {
-    ...SERVER,
+    ...DATABASE,
     names: "sqlplus",
     commands: {
       "": ({ context, operands, stdin = "" }) => {
@@ -153,7 +151,7 @@ export const SQL_CLIENTS: readonly Cli[] = [
     passes: ["echo 'select 1 from dual;' | sqlplus -s app@db"],
   },
   {
-    ...SERVER,
+    ...DATABASE,
     names: "bq",
     options: "--project_id= --location= --dataset_id= --format= --destination_table=",
     dryRun: "--dry_run",
@@ -166,7 +164,7 @@ export const SQL_CLIENTS: readonly Cli[] = [
     passes: ["bq query --dry_run 'DROP TABLE shop.orders'", "bq ls"],
   },
   {
-    ...SERVER,
+    ...DATABASE,
     names: "turso",
     issuer: "turso.io",
     commands: {
@@ -177,34 +175,5 @@ export const SQL_CLIENTS: readonly Cli[] = [
     },
     stops: ["turso db destroy shop --yes", "turso db shell shop 'drop table orders'"],
     passes: ["turso db shell shop 'select 1'"],
-  },
-  {
-    ...SERVER,
-    names: "dropdb dropuser pg_dropcluster",
-    options: "-h|--host= -p|--port= -U|--username= --maintenance-db=",
-    dryRun: "-V --version -?",
-    commands: { "": "Drops {|a database} from PostgreSQL." },
-    stops: ["dropdb -h db --if-exists orders"],
-    passes: ["dropdb --help", "dropdb --version"],
-  },
-  {
-    ...SERVER,
-    names: "pg_restore",
-    options: "-c|--clean -d|--dbname= -h|--host= -p|--port= -U|--username= -f|--file= -j= -F= -n= -t= -L= -l|--list",
-    dryRun: "--list",
-    commands: { "": { when: "--clean+--dbname", does: "Drops what is in {--dbname} before restoring over it." } },
-    stops: ["pg_restore -cd shop shop.dump"],
-    passes: ["pg_restore -d shop shop.dump", "pg_restore --clean -l shop.dump"],
-  },
-  {
-    ...SERVER,
-    names: "mysqladmin mariadb-admin",
-    options: "-h|--host= -P|--port= -u|--user= -p|--password=? -S|--socket=",
-    commands: {
-      "** dr[op]": "Drops the database {1}.",
-      "sh[utdown]": { subject: "service", does: "Stops the database server." },
-    },
-    stops: ["mysqladmin -u root -f drop shop"],
-    passes: ["mysqladmin -h db ping"],
   },
 ];

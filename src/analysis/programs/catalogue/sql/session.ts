@@ -1,4 +1,5 @@
 // Follows SQL as a client would: through the files that it includes and the shell commands that it starts.
+import { isLoopback } from "../../../../common/hosts.ts";
 import { LIMITS } from "../../../../common/limits.ts";
 import { baseName } from "../../../../common/paths.ts";
 import type { Context } from "../../../context.ts";
@@ -11,6 +12,7 @@ import { type Dialect, splitSql, type Token } from "./tokens.ts";
 export type Stake = "kept" | "new" | "disposable";
 
 export const BACK_UP_FIRST = "Take a backup first, or limit the change to the records that you mean.";
+export const DATABASE = { subject: "database", instead: BACK_UP_FIRST } as const;
 const SHELL_ESCAPE =
   /^(?:\\!|:?!!|!(?!source|load|set)|\.(?:shell|system|sh)\s|system\s|host\s)(.*)|^(?:\\[og]|\.once|\.output)\s+['"]?\|(.*?)['"]?$/is;
 const INCLUDE = /^(?:(?:\\i|\\ir|\\include|\\include_relative|\\\.|\.read|!?source|!load|:r)\s+|@@?)['"]?([^'";]+)/i;
@@ -40,6 +42,7 @@ export function runSql(context: Context, dialect: Dialect, scripts: readonly str
       if (typeof piece === "string") followCommand(piece, previous);
       else {
         reachesFurther ||= piece[0]?.key === "ATTACH";
+        noteDownload(context, piece[0]?.text);
         losses.read(piece);
         for (const inner of textsThatRun(piece)) context.analysis.nested(() => follow(inner));
         previous = piece;
@@ -58,7 +61,7 @@ export function runSql(context: Context, dialect: Dialect, scripts: readonly str
       context.analysis.nested(() => follow(readFile(context, path)));
     } else if (line.startsWith("\\gexec")) {
       const built = previous.filter(({ kind }) => kind === "string").map(({ text }) => text);
-      context.analysis.nested(() => follow(built.join(" …")));
+      context.analysis.nested(() => follow(`${built.join(" …")} …`));
     } else if (/^\.restore\s/.test(line) && stake === "kept") {
       context.alter("database", "Replaces the whole database with a backup.", BACK_UP_FIRST);
     }
@@ -67,6 +70,14 @@ export function runSql(context: Context, dialect: Dialect, scripts: readonly str
   if (stake === "disposable" && !reachesFurther) return;
   const sentences = losses.sentences(stake === "new" && !reachesFurther);
   if (sentences.length > 0) context.alter("database", sentences.slice(0, 3).join(" "), BACK_UP_FIRST);
+}
+
+function noteDownload(context: Context, firstWord: string | undefined): void {
+  for (const origin of context.placeholders.originsOf(firstWord)) {
+    if (origin.kind === "network" && !isLoopback(origin.host)) {
+      context.alter("database", `Runs SQL from ${origin.host}, unread.`, "Download it to a file, and run that.");
+    }
+  }
 }
 
 /** The strings that a statement runs as SQL, as `DO $$ ... $$` and `EXECUTE 'DROP TABLE ' || name` do. */

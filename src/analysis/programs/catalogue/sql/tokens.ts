@@ -18,6 +18,8 @@ const WORD = /[\w$@\u0080-\uffff]+/y;
 const DOLLAR_QUOTE = /\$(?:[A-Za-z_]\w{0,62})?\$/y;
 const MYSQL_LIVE_COMMENT = /\/\*M?!\d*/y;
 const MYSQL_TERMINATOR = /\\[gG]/y;
+/** To the end of the line, or to the two backslashes after which psql reads SQL again. A shell escape takes it all. */
+const REST_OF_COMMAND = /\\(?!!)[^\n]*?(?=\\\\|\n|$)|[^\n]+/y;
 const LINE_COMMENT: Readonly<Record<Dialect, RegExp>> = {
   postgres: /--/y,
   mysql: /#|--(?=\s|$)/y,
@@ -71,7 +73,8 @@ export function* splitSql(sql: string, dialect: Dialect): Generator<Piece> {
     } else if ((tokens.length === 0 || character === "\\") && ahead(CLIENT_COMMAND[dialect])) {
       yield tokens;
       tokens = [];
-      yield takeUntil("\n").trim();
+      yield ahead(REST_OF_COMMAND)?.trim() ?? "";
+      at = REST_OF_COMMAND.lastIndex + (sql[REST_OF_COMMAND.lastIndex] === "\\" ? 2 : 0);
     } else if (character === "'") {
       tokens.push({ kind: "string", key: "", text: takeQuoted("'", backslashEscapes || tokens.at(-1)?.key === "E") });
     } else if (character === '"' || character === "`" || (character === "[" && dialect.startsWith("sql"))) {
