@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Command } from "commander";
-import { AuditLog, type Verification, type VerifyOptions, verifyLog } from "../audit/index.ts";
+import { AuditLog, auditOptions, type Verification, type VerifyOptions, verifyLog } from "../audit/index.ts";
 import { generateSigningKey } from "../audit/signing.ts";
 import { displayText } from "../common/display.ts";
 import { stateFolder } from "../common/state-folder.ts";
@@ -49,7 +49,7 @@ function verify(file: string | undefined, { json, ...options }: VerifyOptions & 
   // The configured anchors belong to the configured log, however it is named.
   const result =
     file === undefined || isSameFile(file, config.audit.path)
-      ? new AuditLog(config.audit).verify(options)
+      ? new AuditLog(auditOptions(config, process.env)).verify(options)
       : verifyLog(path.resolve(file), options);
   process.exitCode = EXIT_CODES[result.status];
   if (json) printJson(result);

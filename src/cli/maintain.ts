@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import type { Command } from "commander";
-import { AuditLog } from "../audit/index.ts";
+import { AuditLog, auditOptions } from "../audit/index.ts";
 import { rotateSigningKey } from "../audit/signing.ts";
 import { displayText } from "../common/display.ts";
 import { describeProblem, loadConfig } from "../policy/index.ts";
@@ -61,12 +61,7 @@ function runTasks(options: Options): Report {
       errors.push(errorMessage(error));
     }
   };
-  const log = new AuditLog({
-    ...config.audit,
-    // The file that cannot be read may be the one that asks for a longer retention.
-    prune: config.problems.length === 0,
-    onWarning: (message) => errors.push(message),
-  });
+  const log = new AuditLog({ ...auditOptions(config, process.env), onWarning: (message) => errors.push(message) });
   attempt(() => {
     report.rotatedKey = rotateKeyIfDue(config.audit.signingKey, options);
   });

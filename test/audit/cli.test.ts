@@ -79,9 +79,10 @@ describe("maintain", () => {
   it.each([
     ['compliance = "healthcare"', 0],
     ['compliance = "healthcare', 1],
-  ])("keeps rows of 100 days with %s", (config, status) => {
-    const { cli, fillLongAgo, rows } = setUp(config);
+  ])("keeps rows of 100 days with %s, as does a hook", (config, status) => {
+    const { cli, hook, fillLongAgo, rows } = setUp(config);
     fillLongAgo(100);
+    hook();
     expect(cli("maintain").status).toBe(status);
     expect(rows()[0]?.seq).toBe(1);
   });
