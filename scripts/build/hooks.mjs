@@ -6,6 +6,7 @@ import path from "node:path";
 import { build } from "esbuild";
 import { lazyModules } from "./lazy-modules.mjs";
 import { lazyPrograms } from "./lazy-programs.mjs";
+import { privateScopes } from "./private-scopes.mjs";
 import { BUNDLE_OPTIONS, SHEBANG } from "./shared.mjs";
 
 const OPTIONS = { ...BUNDLE_OPTIONS, format: "cjs", outdir: "dist/hooks" };
@@ -19,17 +20,23 @@ function asProgram(code) {
   return program;
 }
 
+async function buildPrograms() {
+  const options = {
+    ...OPTIONS,
+    entryPoints: fs.readdirSync("hooks").map((name) => `hooks/${name}`),
+    minify: true,
+    // Template literals would keep their line breaks.
+    supported: { "template-literal": false },
+  };
+  const plugins = [await lazyPrograms(), lazyModules];
+  const { metafile } = await build({ ...options, plugins, logLevel: "error" });
+  return build({ ...options, plugins: [...plugins, privateScopes(metafile)] });
+}
+
 export async function buildHooks() {
   const [launcher, programs] = await Promise.all([
     build({ ...OPTIONS, entryPoints: ["src/harness/hook/launcher.ts"] }),
-    build({
-      ...OPTIONS,
-      entryPoints: fs.readdirSync("hooks").map((name) => `hooks/${name}`),
-      minify: true,
-      // Template literals would keep their line breaks.
-      supported: { "template-literal": false },
-      plugins: [lazyPrograms, lazyModules],
-    }),
+    buildPrograms(),
   ]);
   const files = programs.outputFiles.map((output) => {
     const program = asProgram(output.text);

@@ -41,17 +41,19 @@ function standIn(file, exported) {
     ${lines.join("\n")}`;
 }
 
-export const lazyPrograms = {
-  name: "lazy-programs",
-  async setup(plugin) {
-    const tables = await evaluateTables();
-    plugin.onResolve({ filter: /^\./ }, ({ path: specifier, importer, resolveDir }) => {
-      if (importer !== path.resolve(INDEX)) return;
-      return { path: path.relative(".", path.resolve(resolveDir, specifier)), namespace: "programs" };
-    });
-    plugin.onLoad({ filter: /./, namespace: "programs" }, ({ path: file }) => ({
-      contents: standIn(path.resolve(file), tables[path.resolve(file)]),
-      resolveDir: process.cwd(),
-    }));
-  },
-};
+export async function lazyPrograms() {
+  const tables = await evaluateTables();
+  return {
+    name: "lazy-programs",
+    setup(plugin) {
+      plugin.onResolve({ filter: /^\./ }, ({ path: specifier, importer, resolveDir }) => {
+        if (importer !== path.resolve(INDEX)) return;
+        return { path: path.relative(".", path.resolve(resolveDir, specifier)), namespace: "programs" };
+      });
+      plugin.onLoad({ filter: /./, namespace: "programs" }, ({ path: file }) => ({
+        contents: standIn(path.resolve(file), tables[path.resolve(file)]),
+        resolveDir: process.cwd(),
+      }));
+    },
+  };
+}

@@ -60,7 +60,11 @@ export function makeCodeCache({ file, script }: CacheRequest, protocol: Protocol
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     const scratch = fs.mkdtempSync(path.join(folder, "draft-"));
     try {
+      // The cache would remember which functions grew hot here, and V8 would compile those to machine code on each start.
+      const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+      setFlagsFromString("--no-sparkplug");
       within(WARM_UP_MS, () => warmUp(protocol, scratch));
+      setFlagsFromString("--sparkplug");
       const cache = script.createCachedData();
       fs.writeFileSync(path.join(scratch, "cache"), Buffer.concat([cache, cache]), { mode: 0o600 });
       fs.renameSync(path.join(scratch, "cache"), file);
