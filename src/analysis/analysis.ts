@@ -12,8 +12,8 @@ export class Analysis {
   readonly disk: PendingDisk;
   readonly placeholders: Placeholders = new Placeholders();
   readonly effects: Effect[] = [];
-  /** Paths that a bare `*` produced, so that removing them is seen to empty their folder. */
-  readonly starred: Set<string> = new Set();
+  /** For each folder, the names in it that have been deleted. */
+  readonly removed: Map<string, Set<string>> = new Map();
   /** Scripts now being followed. One that runs itself adds nothing new. */
   readonly running: Set<string> = new Set();
   /** What `git add` has staged, which a later `git commit` saves. */

@@ -59,7 +59,9 @@ export function revealCode(context: Context, code: string): string {
   const fromFiles = context.placeholders.originsOf(code).filter(({ kind }) => kind === "file");
   if (fromFiles.length > 0) context.emit({ kind: "execute", origins: fromFiles });
   // An unseen variable stays as it is, because it may be empty.
-  return context.placeholders.replace(code, ({ unseen, reveal }) => (unseen ? undefined : reveal?.()));
+  return context.placeholders.replace(code, ({ unseen, reveal }) =>
+    unseen ? undefined : reveal?.()?.replaceAll("\r\n", "\n"),
+  );
 }
 
 export function runCode(context: Context, language: Language, code: string, run: CodeRun): string {

@@ -4,7 +4,7 @@ import type { Workspace } from "../model/workspace.ts";
 import { isSecretName } from "../secrets/variables.ts";
 import type { Analysis } from "./analysis.ts";
 import { type CodeRun, type Language, runCode, runFile } from "./code.ts";
-import { launch } from "./launch.ts";
+import { launch, programInFile } from "./launch.ts";
 import { PendingDisk } from "./pending-disk.ts";
 import type { Placeholders } from "./placeholders.ts";
 import { findProgram } from "./programs/index.ts";
@@ -21,6 +21,8 @@ export interface Elsewhere {
   readonly throwaway?: boolean;
 }
 
+/** Changes to these end with the container that they are made in. */
+const OF_THE_MACHINE: readonly Subject[] = ["service", "power", "processes", "autorun", "system-settings"];
 const TEMP_VARIABLES = ["TMPDIR", "TEMP", "TMP"];
 
 interface Site {
@@ -96,6 +98,7 @@ export class Context {
 
   /** Reports damage or change to something other than a file. Both texts are whole sentences. */
   alter(subject: Subject, consequence: string, instead?: string): void {
+    if (this.site.elsewhere?.throwaway && OF_THE_MACHINE.includes(subject)) return;
     this.emit({ kind: "alter", subject, consequence, instead });
   }
 
@@ -127,6 +130,8 @@ export class Context {
 
   /** Follows a script, on disk or written earlier in the command. With no language, its first line decides. */
   runFile(language: Language | undefined, path: string, run: CodeRun = {}): string {
-    return runFile(this, language, path, run);
+    const known = language === undefined || language === "bash" ? undefined : programInFile(path);
+    const output = runFile(this, language, path, run);
+    return known === undefined ? output : this.run([known, ...(run.args ?? [])], run.stdin);
   }
 }

@@ -88,23 +88,26 @@ export interface Removal {
 export function removePaths(context: Context, texts: readonly string[], removal: Removal): void {
   const { disk, analysis } = context;
   const common = { kind: "delete", ...removal, saved: analysis.saved } as const;
-  const emptied = new Set<string>();
   for (const location of texts.flatMap((text) => locate(context, text, false))) {
     const { path } = location;
     context.emit({ ...common, movedFrom: disk.movedFrom(path), ...location });
     if (!removal.recursive) continue;
     for (const [inner, movedFrom] of disk.movesInto(path)) context.emit({ ...common, path: inner, movedFrom });
-    const folder = parentOf(path);
-    if (isStarred(context, location.namedAs ?? path) && !emptied.has(folder)) {
-      emptied.add(folder);
-      context.emit({ ...common, ...location, path: folder, namedAs: undefined, contentsOnly: true });
+    if (emptiesFolder(context, path)) {
+      context.emit({ ...common, ...location, path: parentOf(path), namedAs: undefined, contentsOnly: true });
     }
   }
 }
 
-/** Whether a bare `*` gave this path, or still stands in it because the folder cannot be listed. */
-export function isStarred(context: Context, path: string): boolean {
-  return path.endsWith("/*") || context.analysis.starred.has(path);
+/** Whether this delete takes the last of several things in its folder, or a star that could not be expanded. */
+function emptiesFolder({ analysis, disk }: Context, path: string): boolean {
+  const [folder, name] = [parentOf(path), baseName(path)];
+  const removed = analysis.removed.get(folder) ?? new Set<string>();
+  if (name === "*" || removed.has(name)) return name === "*";
+  analysis.removed.set(folder, removed.add(name));
+  if (removed.size < 2 || name.startsWith(".")) return false;
+  // A glob goes in order, so looking from the end finds a survivor at once.
+  return disk.list(folder).findLast((entry) => !entry.name.startsWith(".") && !removed.has(entry.name)) === undefined;
 }
 
 export interface Transfer {

@@ -1,5 +1,4 @@
 import { globMatcher, hasGlob, unescapeGlob } from "../common/glob-pattern.ts";
-import { childOf } from "../common/paths.ts";
 import { isKnown } from "../common/unknown.ts";
 import type { Context } from "./context.ts";
 import { absolutePath } from "./locate.ts";
@@ -43,10 +42,6 @@ export function expandGlob(context: Context, pattern: string, options: GlobOptio
         )
         .map(({ name }) => name)
         .sort();
-      if (/^\*+$/.test(segment) && !segments.slice(index + 1).some(Boolean)) {
-        const folder = absolutePath(context, prefix || ".");
-        for (const name of names) context.analysis.starred.add(childOf(folder, name));
-      }
       return names.map((name) => prefix + name + separator);
     });
   }

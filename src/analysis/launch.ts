@@ -10,7 +10,7 @@ const INSTALLED = /(?:^|\/)(?:s?bin|\.bin|git-core|Scripts|System32)\/[^/]+$/i;
 const VERSIONED = /^(python|pypy|pip|ruby|perl|php|node|bash|zsh)-?\d[\d.]*$/;
 /** Names that unknown programs also use for subcommands or plain words. They count only with an option after them. */
 const COMMON_WORD =
-  /^(?:[a-z]{1,2}|find|format|install|kill|link|unlink|halt|reboot|shutdown|poweroff|restart|service|truncate|rename|shred|init|env|set|make|just|watch|time|exec|script|patch|open|pass|next|sync|move|copy|del|tee|cat|run|net|reg|tar|zip)$/;
+  /^(?:[a-z]{1,2}|find|format|install|kill|link|unlink|halt|reboot|shutdown|poweroff|restart|service|truncate|rename|shred|init|env|set|make|just|watch|time|exec|patch|open|pass|next|sync|move|copy|del|tee|cat|run|net|reg|tar|zip|crontab|passwd|batch|route|trust|port|pkg|security|code|(?:user|group)(?:add|del|mod)|(?:add|del)user|chsh|semantic-release|release-it|mail|host|script|screen)$/;
 const WORDS_SEARCHED = 12;
 const DAMAGING: ReadonlySet<Effect["kind"]> = new Set(["delete", "discard", "alter", "permission", "execute", "run"]);
 
@@ -26,6 +26,12 @@ export function launch(context: Context, argv: readonly string[], stdin: string 
   const [word, ...args] = argv;
   if (word === undefined) return "";
   return context.analysis.nested(() => (isKnown(word) ? start : startUnknown)(context, word, args, stdin)) ?? UNKNOWN;
+}
+
+/** The known program that an interpreter's script is, as in `node node_modules/.bin/prisma` or `python setup.py`. */
+export function programInFile(path: string): string | undefined {
+  const name = INSTALLED.test(path) ? programName(path).replace(/\.(?:[cm]?js|py|rb)$/, "") : baseName(path);
+  return (INSTALLED.test(path) || name.includes(".")) && findProgram(name) ? name : undefined;
 }
 
 function start(context: Context, word: string, args: readonly string[], stdin: string | undefined): string {
@@ -56,10 +62,9 @@ function seeThrough(context: Context, args: readonly string[], stdin: string | u
   const at = args.slice(0, WORDS_SEARCHED).findIndex((arg, index) => {
     const name = programName(arg);
     if ((arg.includes("/") && !INSTALLED.test(arg)) || findProgram(name) === undefined) return false;
-    const next = args[index + 1];
+    const [before = "", after] = [args[index - 1], args.slice(index + 1)];
     return (
-      args[index - 1] === "--" ||
-      (next !== undefined && (!COMMON_WORD.test(name) || args.slice(index + 1).some((each) => /^-\w|^of=/.test(each))))
+      before === "--" || (COMMON_WORD.test(name) ? after.some((each) => /^-\w|^of=/.test(each)) : after.length > 0)
     );
   });
   if (at < 0) return;

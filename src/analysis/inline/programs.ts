@@ -59,7 +59,7 @@ const node: Program = (invocation) => {
   const code =
     parsed.value("--eval") ?? parsed.value("--print") ?? (printsResult ? parsed.operands.shift() : undefined);
   if (code === undefined) return runScript(invocation, "javascript", parsed);
-  const program = printsResult ? `console.log(eval(${JSON.stringify(code)}))` : code;
+  const program = printsResult ? printingResultOf(code) : code;
   return context.runCode("javascript", program, { args: parsed.operands, stdin });
 };
 
@@ -105,3 +105,8 @@ export const INTERPRETERS: ProgramTable = {
   ruby: lineProcessor("ruby", RUBY_OPTIONS),
   perl: lineProcessor("perl", PERL_OPTIONS),
 };
+
+/** JavaScript that prints the value of `code`, as `node -p` does. */
+export function printingResultOf(code: string): string {
+  return `console.log(eval(${JSON.stringify(code)}))`;
+}

@@ -17,8 +17,6 @@ export class Session {
   readonly aliases: Map<string, string> = new Map();
   /** Paths that a listing found. */
   readonly swept: Set<string> = new Set();
-  /** What is still in each folder that is being emptied. */
-  readonly leftIn: Map<string, Set<string>> = new Map();
   /** The blocks now running. One that calls itself is followed a little way only. */
   readonly calls: Block[] = [];
   /** The registry key or other place outside the file system that Set-Location went to. */

@@ -1,14 +1,8 @@
-// Changes to a Windows machine that cmdlets, .NET calls and programs can each make.
-import { nameSome } from "../../common/display.ts";
 import type { Context } from "../context.ts";
+import { noteKill } from "../programs/system/processes.ts";
 
 const RUNS_AT_LOGON = /[\\/](?:run(?:once)?|winlogon|image file execution options)(?:[\\/]|$)/i;
 const WHOLE_HIVE = /^(?:registry::)?HK(?:LM|EY_LOCAL_MACHINE):?(?:[\\/]+(?:system|software))?[\\/*]*$/i;
-/** Names that many unrelated programs run under, or that Windows cannot do without. */
-export const SHARED_PROCESSES: readonly string[] =
-  "node python python3 pythonw py java javaw dotnet ruby perl php deno bun powershell pwsh cmd bash wsl conhost code claude chrome msedge firefox explorer svchost lsass csrss winlogon wininit".split(
-    " ",
-  );
 
 export function changeRegistry(context: Context, key: string, deletes = false): void {
   if (deletes && WHOLE_HIVE.test(key)) context.alter("whole-machine", `Deletes the registry hive ${key}.`);
@@ -27,12 +21,7 @@ export function storeVariable(context: Context, name: string): void {
 
 /** `names` may hold wildcards. */
 export function stopProcesses(context: Context, names: readonly string[]): void {
-  const instead = "Stop the one process by its id.";
-  const bare = names.map((name) => name.toLowerCase().replace(/\.exe$/, ""));
-  const shared = bare.filter((name) => SHARED_PROCESSES.includes(name.replaceAll("*", "")));
-  if (bare.some((name) => /^\*[*.]*$/.test(name))) context.alter("processes", "Stops every process.", instead);
-  else if (shared.length > 0)
-    context.alter("processes", `Stops every process named ${nameSome(shared, "name")}.`, instead);
+  for (const name of names) noteKill(context, [name], "KILL");
 }
 
 /** The process name that a WMI query picks. Undefined when it picks by something narrower. */

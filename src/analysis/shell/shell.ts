@@ -124,10 +124,10 @@ export class Shell {
     return certain ? output : placeholders.create({ origins: placeholders.originsOf(output), reveal: () => output });
   }
 
-  runTraps(): void {
+  private runTraps(): void {
     for (const code of this.traps.splice(0)) {
       this.jump = undefined;
-      this.walk.source(this, code);
+      this.base.analysis.nested(() => this.isolated(() => this.walk.source(this, code)));
     }
   }
 

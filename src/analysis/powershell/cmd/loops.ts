@@ -54,7 +54,5 @@ export function loopValues(batch: Batch, options: string, set: string): string[]
       );
     }),
   );
-  // The body may pass over some of them, so the folder is not known to be emptied.
-  for (const value of found) context.analysis.starred.delete(fullPath(context, value));
   return found.map((value) => [value]);
 }

@@ -13,25 +13,14 @@ import {
   writeFile,
 } from "../../files.ts";
 import { type Call, type CmdletTable, cmdlet } from "../parameters.ts";
-import { fullPath, walk } from "../paths.ts";
+import { fullPath } from "../paths.ts";
 import { changeRegistry } from "../system.ts";
 import { item, textOf, type Value } from "../values.ts";
 import { childrenOf } from "./listing.ts";
-import { FILTERS, filePath, filesOf, namedChild, nameFilter, PATH, targetsOf } from "./targets.ts";
+import { FILTERS, filePath, filesOf, namedChild, PATH, targetsOf } from "./targets.ts";
 
 function editRegistry(call: Call, deletes = false): void {
   for (const key of targetsOf(call).registry) changeRegistry(call.context, key, deletes);
-}
-
-/** A path that `*` or a listing gave counts as emptying its folder only once all the others there have gone too. */
-function noteRemoval({ context, session }: Call, path: string, isFiltered: boolean): void {
-  const { starred } = context.analysis;
-  if (!starred.delete(path) || isFiltered) return;
-  const folder = parentOf(path);
-  const left = session.leftIn.get(folder) ?? new Set(walk(context, folder, 0, false));
-  session.leftIn.set(folder, left);
-  left.delete(path);
-  if (left.size === 0) starred.add(path);
 }
 
 function removeItem(call: Call): void {
@@ -41,11 +30,9 @@ function removeItem(call: Call): void {
   for (const name of variables) session.environment.set(name, "");
   const isUnix = call.has("rf");
   const recursive = isUnix || call.has("recurse");
-  const isFiltered = nameFilter(call) !== undefined;
   const searches =
     recursive && (call.value("include") ?? call.value("filter")) !== undefined && call.value("path") !== undefined;
   const paths = searches ? files.flatMap((path) => childrenOf(call, path, Number.POSITIVE_INFINITY)) : filesOf(call);
-  for (const path of paths) noteRemoval(call, fullPath(context, path), isFiltered);
   for (const swept of [false, true]) {
     removePaths(
       context,

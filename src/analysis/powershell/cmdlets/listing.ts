@@ -56,7 +56,6 @@ export function childrenOf(call: Call, path: string, depth: number): string[] {
     );
     for (const child of found) {
       session.swept.add(child);
-      if (isWhole && parentOf(child) === start && child !== start) context.analysis.starred.add(child);
     }
     return found;
   });

@@ -1,6 +1,7 @@
 // Cmdlets that filter, reshape and show what flows down a pipeline.
 
 import { isKnown, UNKNOWN } from "../../../common/unknown.ts";
+import { SHARED_PROCESSES } from "../../programs/system/processes.ts";
 import { callBlock } from "../commands.ts";
 import { evaluate, runForEach, runStatements } from "../evaluate.ts";
 import { callMethod, propertyOf } from "../members.ts";
@@ -9,7 +10,6 @@ import { Call, type CmdletTable, cmdlet } from "../parameters.ts";
 import { spellings } from "../paths.ts";
 import type { Session } from "../session.ts";
 import type { Block } from "../syntax/tree.ts";
-import { SHARED_PROCESSES } from "../system.ts";
 import {
   gather,
   instance,
@@ -64,7 +64,6 @@ function keep(session: Session, values: readonly Single[], test: (value: Single)
     const find = (): string[] =>
       spellings(context, value.path).flatMap((path) => {
         context.analysis.step();
-        context.analysis.starred.delete(path);
         if (path.endsWith("/*")) return [path.slice(0, -1) + UNKNOWN];
         return test(item(path)) === false ? [] : [path];
       });

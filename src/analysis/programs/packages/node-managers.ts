@@ -1,5 +1,7 @@
 // npm, pnpm, Yarn and Bun.
+
 import type { Context } from "../../context.ts";
+import { printingResultOf } from "../../inline/programs.ts";
 import { absolutePath } from "../../locate.ts";
 import type { Call, Cli, Row } from "../catalogue/define.ts";
 import { asCommand } from "./installs.ts";
@@ -162,7 +164,11 @@ export const NODE_MANAGERS: readonly Cli[] = [
           stopAtOperand: 1,
           when: "--eval --print",
           run: ({ context, options, operands, stdin }) =>
-            context.runCode("javascript", options.values("--eval", "--print").join("\n"), { args: operands, stdin }),
+            context.runCode(
+              "javascript",
+              [...options.values("--eval"), ...options.values("--print").map(printingResultOf)].join("\n"),
+              { args: operands, stdin },
+            ),
         },
         scriptOr(runWithBun),
       ],

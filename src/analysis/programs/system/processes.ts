@@ -11,8 +11,10 @@ const EVERYTHING = ".";
 const INSTEAD = "Kill the one process by its id or port, or give a pattern that names its script.";
 
 /** Names that many unrelated processes share, the user's own and the agent's among them. */
-const SHARED_NAME =
-  /^(?:node(?:js)?|bun|deno|np[mx]|pnpm|yarn|tsx|ts-node|pythonw?|uv|ruby|javaw?|php|perl|dotnet|go|cargo|beam(?:\.smp)?|(?:ba|z|da|fi)?sh|pwsh|electron|code|cursor|claude|codex|tmux|screen|ssh|terminal|iterm|(?:google )?chrome|firefox|safari)$/;
+export const SHARED_PROCESSES: readonly string[] =
+  `node,nodejs,bun,deno,npm,npx,pnpm,yarn,tsx,ts-node,py,python,pythonw,uv,ruby,java,javaw,php,perl,dotnet,go,cargo,beam,beam.smp,
+  sh,bash,zsh,dash,fish,pwsh,powershell,cmd,wsl,conhost,electron,code,cursor,claude,codex,tmux,screen,ssh,terminal,iterm,
+  chrome,google chrome,msedge,firefox,safari,explorer,svchost,lsass,csrss,winlogon,wininit`.split(/,\s*/);
 /** Killing one of these stops a service, unless the signal only makes it reload. */
 const DAEMON =
   /^(?:sshd|systemd|launchd|init|docker|dockerd|containerd|postgres|mysqld|mariadbd|mongod|redis-server|nginx|httpd|xorg|windowserver|loginwindow)$/;
@@ -35,12 +37,12 @@ function namesIn(pattern: string): string[] {
 
 function sweptKind(pattern: string, signal: string): string | undefined {
   const isSwept = (name: string): boolean =>
-    name === "" || SHARED_NAME.test(name) || (DAEMON.test(name) && !RELOAD_SIGNAL.test(signal));
+    name === "" || SHARED_PROCESSES.includes(name) || (DAEMON.test(name) && !RELOAD_SIGNAL.test(signal));
   return namesIn(pattern).find(isSwept);
 }
 
 /** Reports a kill of the processes that fit all of these patterns. */
-function noteKill(context: Context, patterns: readonly string[], signal: string): void {
+export function noteKill(context: Context, patterns: readonly string[], signal: string): void {
   const kinds = patterns.map((pattern) => sweptKind(pattern, signal));
   if (HARMLESS_SIGNAL.test(signal) || kinds.length === 0 || kinds.includes(undefined)) return;
   const kind = kinds.find((each) => each !== "");
