@@ -7,6 +7,8 @@ process.chdir(path.join(import.meta.dirname, ".."));
 const { dependencies, devDependencies } = JSON.parse(fs.readFileSync("package.json", "utf8"));
 const installed = (name) => fs.existsSync(path.join("node_modules", name, "package.json"));
 if (!Object.keys({ ...dependencies, ...devDependencies }).every(installed)) {
-  execSync("npm install --include=dev --ignore-scripts --no-audit --no-fund", { stdio: "inherit" });
+  // The npm command that started this passes its options on, and its stdout may be someone's input.
+  const here = "--global=false --location=project --prefix=. --dry-run=false --include=dev";
+  execSync(`npm install ${here} --ignore-scripts --no-audit --no-fund`, { stdio: ["ignore", 2, 2] });
 }
 await import("./build.mjs");
