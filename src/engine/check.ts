@@ -53,10 +53,5 @@ export function checkCommand(command: string, options: CommandOptions = {}): Dec
 /** Judges a write to a file, or another kind of access to it. */
 export function checkPath(path: string, options: PathOptions = {}): Decision {
   const { access = "write" } = options;
-  return check(
-    access === "read" ? "Read" : "Write",
-    { file_path: path },
-    { kind: access, path, recursive: true },
-    options,
-  );
+  return check({ kind: access, path, recursive: true }, options);
 }

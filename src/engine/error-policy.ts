@@ -1,12 +1,11 @@
 // What becomes of a call that could not be judged, and how a broken guard can still be repaired.
-import { LimitError } from "../common/limits.ts";
+import { gapFor } from "../common/gaps.ts";
 import type { Finding } from "../model/decision.ts";
 import type { Effect } from "../model/effect.ts";
 import type { ToolCall } from "../model/tool-call.ts";
 import type { Config } from "../policy/config.ts";
 import { objection } from "../policy/finding.ts";
 import { describeProblem } from "../policy/source.ts";
-import { errorMessage } from "../storage/files.ts";
 
 const BROKEN_CONFIG = "unclear.config";
 const BROKEN_GUARD = "unclear.error";
@@ -18,8 +17,8 @@ const REPAIR_COMMAND =
 export const isUnclear = ({ rule }: Finding): boolean => rule.startsWith("unclear.");
 
 export function failureFinding(error: unknown): Finding {
-  const rule = error instanceof LimitError ? `unclear.${error.gap}` : BROKEN_GUARD;
-  return objection(rule, "ask", `The call could not be checked: ${errorMessage(error)}.`);
+  const { gap, cause } = gapFor(error);
+  return objection(`unclear.${gap}`, "ask", `This could not be checked, because ${cause}.`);
 }
 
 export function configFindings({ problems }: Config): Finding[] {

@@ -1,5 +1,4 @@
-import { auditOptions } from "../audit/from-config.ts";
-import { AuditLog } from "../audit/index.ts";
+import { AuditLog, auditOptions } from "../audit/index.ts";
 import { stateFolder } from "../common/state-folder.ts";
 import type { Decision } from "../model/decision.ts";
 import type { ToolCall } from "../model/tool-call.ts";

@@ -1,8 +1,7 @@
 // The SDK: the engine for an application's own tools.
 import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
-import { auditOptions } from "../audit/from-config.ts";
-import { AuditLog, type AuditOptions } from "../audit/index.ts";
+import { AuditLog, type AuditOptions, auditOptions } from "../audit/index.ts";
 import type { Finding } from "../model/decision.ts";
 import type { Config } from "../policy/config.ts";
 import { objection } from "../policy/finding.ts";

@@ -3,6 +3,7 @@ import { hostOf } from "../common/hosts.ts";
 import { childOf } from "../common/paths.ts";
 import { stateFolder } from "../common/state-folder.ts";
 import type { AuditConfig, Config, Layer } from "./config.ts";
+import { idleExceptions } from "./exceptions.ts";
 import type { PolicyFile, Problem } from "./file.ts";
 
 const RETENTION_DAYS = { general: 90, regulated: 365 };
@@ -153,7 +154,7 @@ export function combineLayers(
       ),
     },
     problems,
-    warnings: [...warnings, ...settings.warnings],
+    warnings: [...warnings, ...settings.warnings, ...idleExceptions(layers)],
   };
 }
 
