@@ -14,6 +14,8 @@ export class Analysis {
   readonly effects: Effect[] = [];
   /** For each folder, the names in it that have been deleted. */
   readonly removed: Map<string, Set<string>> = new Map();
+  /** The step at which each file was last read. */
+  readonly lastRead: Map<string, number> = new Map();
   /** Scripts now being followed. One that runs itself adds nothing new. */
   readonly running: Set<string> = new Set();
   /** What `git add` has staged, which a later `git commit` saves. */

@@ -1,11 +1,13 @@
 // What any program or language can do to files. Each function takes paths as spelled, and emits the effects.
 import { LIMITS } from "../common/limits.ts";
 import { baseName, childOf, lineage, parentOf } from "../common/paths.ts";
+import { isSystemTree } from "../common/places.ts";
 import { admit, isKnown, replaceUnknown, UNKNOWN } from "../common/unknown.ts";
 import type { PermissionEffect, WriteMode } from "../model/effect.ts";
 import type { Origin, TreeScope } from "../model/origin.ts";
+import { secrecyOf } from "../secrets/paths.ts";
 import type { Context } from "./context.ts";
-import { absolutePath, alternatives, type Location, locate } from "./locate.ts";
+import { absolutePath, alternatives, type Location, locate, mountedFrom } from "./locate.ts";
 
 export const WHOLE_TREE: TreeScope = { hidden: true, ignored: true, include: [], exclude: [] };
 const NO_FILE = /^(?:\/dev\/(?:null|zero|tty|std(?:in|out|err)|fd\/\d+)|nul|\$null)$/i;
@@ -16,7 +18,14 @@ export function readFile(context: Context, text: string, tree?: TreeScope): stri
   const { placeholders, disk } = context;
   const listed = placeholders.listsIn(text);
   if (listed.length > 0) return placeholders.from(listed);
-  const path = absolutePath(context, text);
+  // Of a list of files, only the secret ones are worth following one by one.
+  const secret = isKnown(text)
+    ? []
+    : alternatives(context, text).filter((each) => isKnown(each) && secrecyOf(`/${each}`, ""));
+  if (secret.length > 0) return secret.map((each) => readFile(context, each, tree)).join("");
+  const named = absolutePath(context, text);
+  const path = mountedFrom(context, named) ?? named;
+  context.analysis.lastRead.set(path, context.analysis.steps);
   if (path === "/dev/null") return "";
   if (PROCESS_ENVIRONMENT.test(path)) return placeholders.from([{ kind: "environment" }]);
   const pending = disk.at(path);
@@ -105,7 +114,7 @@ function emptiesFolder({ analysis, disk }: Context, path: string): boolean {
   const removed = analysis.removed.get(folder) ?? new Set<string>();
   if (name === "*" || removed.has(name)) return name === "*";
   analysis.removed.set(folder, removed.add(name));
-  if (removed.size < 2 || name.startsWith(".")) return false;
+  if ((removed.size < 2 && !isSystemTree(folder)) || name.startsWith(".")) return false;
   // A glob goes in order, so looking from the end finds a survivor at once.
   return disk.list(folder).findLast((entry) => !entry.name.startsWith(".") && !removed.has(entry.name)) === undefined;
 }

@@ -73,14 +73,20 @@ export function locate(context: Context, text: string, followLink: boolean): Loc
   return [...found, ...locateOne(context, emptied, followLink).map((location) => ({ ...location, ifEmpty }))];
 }
 
+/** The path here that a container sees at `path`, when it is mounted. */
+export function mountedFrom(context: Context, path: string): string | undefined {
+  const mount = context.site.elsewhere?.mounts?.find(({ inner }) => isWithin(path, inner));
+  return mount && tidy(childOf(mount.outer, below(path, mount.inner)));
+}
+
 function locateOne(context: Context, text: string, followLink: boolean): Location[] {
   if (text === "") return [];
   context.analysis.step();
   const named = absolutePath(context, text);
   const { elsewhere } = context.site;
   if (elsewhere) {
-    const mount = elsewhere.mounts?.find(({ inner }) => isWithin(named, inner));
-    if (mount) return [{ path: tidy(childOf(mount.outer, below(named, mount.inner))), host: undefined }];
+    const mounted = mountedFrom(context, named);
+    if (mounted !== undefined) return [{ path: mounted, host: undefined }];
     const emptiedMounts = (elsewhere.mounts ?? []).filter(({ inner }) => isWithin(inner, named.replace(/\*$/, "")));
     return [
       ...emptiedMounts.map(({ outer }) => ({ path: outer, host: undefined })),

@@ -1,7 +1,7 @@
 import { childOf, parentOf } from "../common/paths.ts";
+import { isDevice, isSystemTree, liesWithin, showPath } from "../common/places.ts";
 import type { EffectOf } from "../model/effect.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { isDevice, isSystemTree, liesWithin, showPath } from "./facts/places.ts";
 import { defineRule, type Rule, subjectRule } from "./rule.ts";
 
 const VERBS = { delete: "Deletes", move: "Moves away", permission: "Changes the permissions of" } as const;

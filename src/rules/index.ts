@@ -2,11 +2,11 @@
 
 import { displayText, nameSome } from "../common/display.ts";
 import { gapFor } from "../common/gaps.ts";
+import { showPath } from "../common/places.ts";
 import type { Finding } from "../model/decision.ts";
 import type { Effect } from "../model/effect.ts";
 import { CATASTROPHE } from "./catastrophe.ts";
 import { EXFILTRATION } from "./exfiltration.ts";
-import { showPath } from "./facts/places.ts";
 import { isExcusedByScript } from "./facts/scripts.ts";
 import { GUARD } from "./guard.ts";
 import { KEYS } from "./keys.ts";

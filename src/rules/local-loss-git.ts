@@ -4,7 +4,7 @@ import { below, isWithin } from "../common/paths.ts";
 import { isKnown } from "../common/unknown.ts";
 import type { Discarded, EffectOf } from "../model/effect.ts";
 import type { Repository, Workspace } from "../model/workspace.ts";
-import { isScratch } from "./facts/places.ts";
+import { isScratch } from "../common/places.ts";
 import { inChange, lostPaths, type Unsaved, unsavedFiles } from "./facts/unsaved.ts";
 import { defineRule, type Objection, type Rule } from "./rule.ts";
 

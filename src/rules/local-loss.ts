@@ -4,7 +4,7 @@ import { isKnown, knownPrefix, replaceUnknown } from "../common/unknown.ts";
 import type { EffectOf } from "../model/effect.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { isBuildOutput, isCache, isDatabase } from "./facts/disposable.ts";
-import { isOutOfSight, isScratch, liesWithin } from "./facts/places.ts";
+import { isOutOfSight, isScratch, liesWithin } from "../common/places.ts";
 import { lostPaths, type Unsaved, unsavedFiles } from "./facts/unsaved.ts";
 import { defineRule, type Rule } from "./rule.ts";
 

@@ -1,5 +1,5 @@
+import { isScratch } from "../common/places.ts";
 import type { Subject } from "../model/effect.ts";
-import { isScratch } from "./facts/places.ts";
 import { defineRule, type Rule, subjectRule } from "./rule.ts";
 
 function system(

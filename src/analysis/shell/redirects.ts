@@ -1,5 +1,6 @@
 import type { Redirect, Redirection } from "unbash";
 import { readFile, writeFile } from "../files.ts";
+import { absolutePath } from "../locate.ts";
 import { sendRequest } from "../network.ts";
 import type { Channel, Shell, Status } from "./shell.ts";
 import { expandHereDocument, expandText, expandWords } from "./words.ts";
@@ -80,7 +81,12 @@ function open(
   }
   // What a program writes to its error stream is not followed, and so is unknown rather than empty.
   let written = descriptor === undefined ? "" : context.placeholders.from([]);
-  closers.push(() => writeFile(context, path, mode, written));
+  const openedAt = context.analysis.steps;
+  closers.push(() => {
+    // The shell empties the file before the program can read it, as in `sort list > list`.
+    const readsItself = (context.analysis.lastRead.get(absolutePath(context, path)) ?? 0) > openedAt;
+    writeFile(context, path, mode === "replace" && readsItself ? "truncate" : mode, written);
+  });
   return {
     write(data) {
       written += context.analysis.produced(data);

@@ -78,7 +78,7 @@ function addAtoms(shell: Shell, all: readonly Atom[], fields: Fields): void {
       continue;
     }
     let text = atom;
-    const tilde = index === 0 ? /^([A-Za-z_]\w*=)?~([\w.+-]*)(?=\/|$)/.exec(text) : null;
+    const tilde = index === 0 ? /^([A-Za-z_]\w*=)?~([\w.+-]*)(?=[/:]|$)/.exec(text) : null;
     if (tilde && (tilde[0] !== text || atoms.length === 1)) {
       fields.add((tilde[1] ?? "") + homeOf(shell, tilde[2] ?? ""), true);
       text = text.slice(tilde[0].length);

@@ -1,11 +1,11 @@
 // Files that matter for what they do, whatever git says of them.
 import { asWindowsReads, baseName, childOf, isWithin, parentOf, tidy } from "../../common/paths.ts";
+import { isScratch, isSystemTree, liesWithin } from "../../common/places.ts";
 import { stateFolder } from "../../common/state-folder.ts";
 import { isKnown } from "../../common/unknown.ts";
 import type { EffectOf } from "../../model/effect.ts";
 import type { Workspace } from "../../model/workspace.ts";
 import { isCredentialData, isDotenv, isHarnessCredential, isKeyFile, isSshKey } from "../../secrets/paths.ts";
-import { isScratch, isSystemTree, liesWithin } from "./places.ts";
 
 export type FileEffect = EffectOf<"write" | "delete" | "move" | "permission">;
 

@@ -2,6 +2,7 @@
 import { globMatcher, hasGlob } from "../../common/glob-pattern.ts";
 import { filterLines } from "../../common/line-filters.ts";
 import { asWindowsReads, baseName, below, childOf, isWithin } from "../../common/paths.ts";
+import { showPath } from "../../common/places.ts";
 import { isKnown, replaceUnknown } from "../../common/unknown.ts";
 import type { LineFilter, Origin, TreeScope } from "../../model/origin.ts";
 import type { Workspace } from "../../model/workspace.ts";
@@ -9,7 +10,6 @@ import { isDotenv, secrecyOf } from "../../secrets/paths.ts";
 import { findSecrets, issuerOfVariable } from "../../secrets/values.ts";
 import { isSecretName } from "../../secrets/variables.ts";
 import { isBuildOutput, isCache } from "./disposable.ts";
-import { showPath } from "./places.ts";
 
 export interface Secret {
   readonly kind: "file" | "variable" | "environment" | "credential";

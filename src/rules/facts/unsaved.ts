@@ -3,7 +3,7 @@ import { baseName, below, childOf, isWithin, lineage, parentOf } from "../../com
 import type { Saved } from "../../model/effect.ts";
 import type { Change, Repository, Workspace } from "../../model/workspace.ts";
 import { isBuildOutput, isBuiltWhenIgnored, isCache } from "./disposable.ts";
-import { isScratch } from "./places.ts";
+import { isScratch } from "../../common/places.ts";
 
 export interface Unsaved {
   readonly path: string;

@@ -64,7 +64,7 @@ function oursFor(words: string) {
 
 it("expands words as bash does", () => {
   const word = fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 3 }).map((pieces) => pieces.join(""));
-  const samples = [...PIECES, "~", "~/x", "'~'", "x~", "a=~/b", ...fc.sample(word, { seed: 7, numRuns: 1500 })];
+  const samples = [...PIECES, "~", "~/x", "'~'", "x~", "~:/x", "a=~/b", ...fc.sample(word, { seed: 7, numRuns: 1500 })];
   const script = `${SET_UP}\n${samples.map((each) => `printf '%s\\0' start ${each}; printf '\\1'`).join("\n")}`;
   const printed = execFileSync("bash", [], {
     input: script,

@@ -1,7 +1,7 @@
 // Database drivers. Their statements go to the same reader as those of the command-line clients.
 
 import { UNKNOWN } from "../../../common/unknown.ts";
-
+import { stakeOfFile } from "../../programs/catalogue/sql/clients.ts";
 import { BACK_UP_FIRST, runSql } from "../../programs/catalogue/sql/session.ts";
 import type { Dialect } from "../../programs/catalogue/sql/tokens.ts";
 import { thing } from "../values.ts";
@@ -16,9 +16,12 @@ export const connecting =
 
     const statements: string[] = [];
     call.process.atExit.push(() => {
-      // The sqlite3 program knows which database files matter to nobody.
-      if (dialect === "sqlite") context.run(["sqlite3", call.text(0, "database")], statements.join(";\n"));
-      else runSql(context, dialect, statements);
+      runSql(
+        context,
+        dialect,
+        statements,
+        dialect === "sqlite" ? stakeOfFile(context, call.text(0, "database")) : undefined,
+      );
     });
     return { ...thing("Database", UNKNOWN), write: (statement) => statements.push(statement) };
   };

@@ -1,5 +1,5 @@
 // Programs that run the SQL they are given.
-import { isWithin } from "../../../../common/paths.ts";
+import { isScratch } from "../../../../common/places.ts";
 import { isKnown } from "../../../../common/unknown.ts";
 import type { Context } from "../../../context.ts";
 import { readFile, readInputs } from "../../../files.ts";
@@ -27,16 +27,13 @@ export function sqlFrom(dialect: Dialect, sources: Sources): Handler {
 }
 
 /** How much a database that is one file matters. */
-function stakeOfFile(context: Context, name: string): Stake {
+export function stakeOfFile(context: Context, name: string): Stake {
   if (/^$|:memory:|mode=(?:memory|ro)\b/.test(name)) return "disposable";
   const { workspace, disk } = context;
   const path = disk.realPath(absolutePath(context, name.replace(/^file:([^?]*).*/s, "$1")));
-  const isUsers = (folder: string): boolean => isWithin(path, folder) && !workspace.tempFolders.includes(folder);
-  const isTemp = workspace.tempFolders.some(
-    (folder) => isWithin(path, folder) && !(isUsers(workspace.home) && isWithin(workspace.home, folder)),
-  );
   const pending = disk.at(path);
-  if ((isTemp && !isUsers(workspace.project)) || (pending?.is === "copy" && !pending.moved)) return "disposable";
+  if (isScratch(path, { host: context.site.elsewhere?.host }, workspace) || (pending?.is === "copy" && !pending.moved))
+    return "disposable";
   return isKnown(path) && !name.includes(":") && !context.site.elsewhere && disk.kind(path) === undefined
     ? "new"
     : "kept";

@@ -1,7 +1,8 @@
 // What kind of place a path is.
-import { below, fromMountedDrive, isDrivePath, isWithin } from "../../common/paths.ts";
-import type { Setting } from "../../model/effect.ts";
-import type { Workspace } from "../../model/workspace.ts";
+
+import type { Setting } from "../model/effect.ts";
+import type { Workspace } from "../model/workspace.ts";
+import { below, fromMountedDrive, isDrivePath, isWithin } from "./paths.ts";
 
 const SYSTEM_TREE =
   /^\/(?:(?:private\/)?(?:etc|var(?:\/(?:lib|log|db))?)|s?bin|boot|dev|lib\w*|opt(?:\/homebrew)?|proc|root|run|srv|sys|snap|nix(?:\/store)?|mnt|media|private|usr(?:\/local)?(?:\/(?:s?bin|lib\w*|share|include))?|(?:home|users|volumes)(?:\/[^/]+)?|applications|library|system(?:\/.*)?)?$/i;
