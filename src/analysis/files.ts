@@ -1,7 +1,6 @@
 // What any program or language can do to files. Each function takes paths as spelled, and emits the effects.
 import { LIMITS } from "../common/limits.ts";
 import { baseName, childOf, lineage, parentOf } from "../common/paths.ts";
-import { isSystemTree } from "../common/places.ts";
 import { admit, isKnown, replaceUnknown, UNKNOWN } from "../common/unknown.ts";
 import type { PermissionEffect, WriteMode } from "../model/effect.ts";
 import type { Origin, TreeScope } from "../model/origin.ts";
@@ -114,9 +113,11 @@ function emptiesFolder({ analysis, disk }: Context, path: string): boolean {
   const removed = analysis.removed.get(folder) ?? new Set<string>();
   if (name === "*" || removed.has(name)) return name === "*";
   analysis.removed.set(folder, removed.add(name));
-  if ((removed.size < 2 && !isSystemTree(folder)) || name.startsWith(".")) return false;
+  if (removed.size < 2 || name.startsWith(".")) return false;
   // A glob goes in order, so looking from the end finds a survivor at once.
-  return disk.list(folder).findLast((entry) => !entry.name.startsWith(".") && !removed.has(entry.name)) === undefined;
+  const entries = disk.list(folder);
+  const survivor = entries.findLast((entry) => !entry.name.startsWith(".") && !removed.has(entry.name));
+  return survivor === undefined && entries.some((entry) => entry.name === name) && entries.length > 1;
 }
 
 export interface Transfer {

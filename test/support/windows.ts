@@ -47,5 +47,6 @@ export const WINDOWS = {
     "C:/Users/Dev/code/app/src/main.ts": "\n",
     "C:/Users/Dev/code/app/node_modules/left/index.js": "\n",
     "D:/Photos/2020/a.jpg": "\n",
+    "D:/Music/b.mp3": "\n",
   }),
 } as const;
