@@ -20,6 +20,22 @@ const CONTENT_NAME =
 const SECRET_ARGUMENT =
   /^(?:pass|pw|pwd|pin|otp|cvv|cvc|passwords|cookies|mnemonic|(?:api|access|private|secret)_?keys?)$/i;
 
+/** Every hook's row has these, and so need not pay for any pattern. */
+const OWN_NAMES = new Set([
+  "tool",
+  "harness",
+  "call_id",
+  "cwd",
+  "rule",
+  "risk",
+  "reason",
+  "labels",
+  "findings",
+  "verdict",
+  "paths",
+  "policy",
+]);
+
 interface Budget {
   characters: number;
   values: number;
@@ -76,26 +92,10 @@ function scrubRecord(
       if (isNamed || namesSecret(name)) value = REDACTED;
       else if (CONTENT_NAME.test(name)) value = describeContentOf(value);
     }
-    kept.push([scrubText(name, SHORTEST_TEXT), scrub(value, budget, depth)]);
+    kept.push([OWN_NAMES.has(name) ? name : scrubText(name, SHORTEST_TEXT), scrub(value, budget, depth)]);
   }
   return Object.fromEntries(kept);
 }
-
-/** Every hook's row has these, and so need not pay for the patterns above. */
-const OWN_NAMES = new Set([
-  "tool",
-  "harness",
-  "call_id",
-  "cwd",
-  "rule",
-  "risk",
-  "reason",
-  "labels",
-  "findings",
-  "verdict",
-  "paths",
-  "policy",
-]);
 
 function describeContentOf(value: unknown): string {
   return typeof value === "string" || value instanceof Uint8Array ? describeContent(value) : "[content]";
