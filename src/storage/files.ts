@@ -26,9 +26,21 @@ export function unlessMissing<T>(action: () => T): T | undefined {
   }
 }
 
+/** Node's own recursive `mkdir` never returns where a folder that exists refuses with ENOENT, as /proc does. */
+function makeFolder(path: string, mode: number): void {
+  if (fs.statSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
+  if (dirname(path) !== path) makeFolder(dirname(path), mode);
+  try {
+    fs.mkdirSync(path, mode);
+  } catch (error) {
+    // Another process may have been quicker.
+    if (!fs.statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw error;
+  }
+}
+
 /** Makes the folder, and any missing above it, for its owner alone. One that exists keeps its mode. */
 export function makePrivateFolder(path: string): void {
-  fs.mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER });
+  makeFolder(path, PRIVATE_FOLDER);
 }
 
 /** Where a path leads through its links, even if nothing is there yet. */
@@ -56,8 +68,7 @@ export interface WriteOptions {
 export function writeAtomically(path: string, data: string | Uint8Array, options: WriteOptions = {}): void {
   const target = followLinks(path);
   const existing = fs.statSync(target, { throwIfNoEntry: false });
-  if (existing === undefined)
-    fs.mkdirSync(dirname(target), { recursive: true, mode: options.shared ? 0o777 : PRIVATE_FOLDER });
+  if (existing === undefined) makeFolder(dirname(target), options.shared ? 0o777 : PRIVATE_FOLDER);
   const temporary = `${target}.${process.pid}-${randomName()}.tmp`;
   const file = fs.openSync(temporary, "wx", options.shared && !existing ? 0o666 : PRIVATE_FILE);
   try {

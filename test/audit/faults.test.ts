@@ -154,6 +154,11 @@ describe("when rows cannot be written", () => {
     expect(stderr).toMatch(/AuditError: Cannot write the audit log .*EROFS/);
   });
 
+  it.runIf(process.platform === "linux")("a folder that cannot be made is an error, not a hang", async () => {
+    const { start } = setUp({ path: "/proc/absent/audit.jsonl", failClosed: true });
+    expect((await start("a", 1).ended).stderr).toContain("AuditError: Cannot write the audit log");
+  });
+
   it.each([
     ["a folder", (file: string) => fs.mkdirSync(file)],
     ["a pipe", (file: string) => execFileSync("mkfifo", [file])],
