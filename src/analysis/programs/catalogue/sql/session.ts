@@ -11,8 +11,11 @@ import { type Dialect, splitSql, type Token } from "./tokens.ts";
 /** `disposable` data matters to nobody, or is out of reach. A `new` database does not exist yet. */
 export type Stake = "kept" | "new" | "disposable";
 
-export const BACK_UP_FIRST: string = "Take a backup first, or limit the change to the records that you mean.";
-export const DATABASE = { subject: "database", instead: BACK_UP_FIRST } as const;
+export const BACK_UP_FIRST = "Take a backup first, or limit the change to the records that you mean.";
+export const DATABASE: { readonly subject: "database"; readonly instead: string } = {
+  subject: "database",
+  instead: BACK_UP_FIRST,
+};
 const SHELL_ESCAPE =
   /^(?:\\!|:?!!|!(?!source|load|set)|\.(?:shell|system|sh)\s|system\s|host\s)(.*)|^(?:\\[og]|\.once|\.output)\s+['"]?\|(.*?)['"]?$/is;
 const INCLUDE = /^(?:(?:\\i|\\ir|\\include|\\include_relative|\\\.|\.read|!?source|!load|:r)\s+|@@?)['"]?([^'";]+)/i;
