@@ -34,6 +34,7 @@ export interface Repository {
   isRevision(word: string): boolean;
   currentBranch(): string | undefined;
   defaultBranches(): readonly string[];
+  remoteHosts(): readonly string[];
   /** Settings by their lower-case key, such as `alias.co`. */
   config(): ReadonlyMap<string, string>;
 }

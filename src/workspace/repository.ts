@@ -1,4 +1,5 @@
 import { globMatcher } from "../common/glob-pattern.ts";
+import { hostOf } from "../common/hosts.ts";
 import { baseName, below, childOf, isWithin, lineage, parentOf } from "../common/paths.ts";
 import type { Change, Repository, Workspace } from "../model/workspace.ts";
 import { type GitRun, runGit } from "./git.ts";
@@ -106,6 +107,13 @@ export class GitRepository implements Repository {
     return [...heads, ...USUAL_DEFAULT_BRANCHES];
   }
 
+  remoteHosts(): readonly string[] {
+    const urls =
+      this.plainConfig()?.match(/(?<=^[ \t]*(?:push)?url[ \t]*=[ \t]*"?)[^\s"]+/gim) ??
+      [...this.config()].flatMap(([key, url]) => (/^remote\..+\.(?:push)?url$/.test(key) ? url : []));
+    return urls.map(hostOf);
+  }
+
   config(): ReadonlyMap<string, string> {
     this.settings ??= new Map(
       split(this.git(["config", "--list", "-z"]), "\0")?.map((entry) => {
@@ -114,6 +122,15 @@ export class GitRepository implements Repository {
       }),
     );
     return this.settings;
+  }
+
+  /** The text of the repository's own config, when that is the whole of it and can be read without git's help. */
+  private plainConfig(): string | undefined {
+    const text = this.workspace.readText(childOf(this.root, ".git/config"), MOST_SETTINGS_BYTES);
+    const isShared = this.workspace.kind(childOf(this.root, ".git/commondir")) !== undefined;
+    return text === undefined || isShared || /\[\s*(?:filter|include|submodule)|worktreeconfig/i.test(text)
+      ? undefined
+      : text;
   }
 
   /** The usual case, a file ignored by its name with no exception in sight, is not worth starting git for. */
@@ -131,8 +148,9 @@ export class GitRepository implements Repository {
   }
 
   private readChanges(): readonly Change[] | undefined {
-    // Comparing a file with the index runs its clean filter, so every filter is switched off by name.
-    const filters = [...this.config().keys()].flatMap((key) => FILTER_PROGRAM.exec(key)?.[1] ?? []);
+    // Comparing a file with the index runs its clean filter, so a repository that names any has each switched off.
+    const keys = this.plainConfig() === undefined ? [...this.config().keys()] : [];
+    const filters = keys.flatMap((key) => FILTER_PROGRAM.exec(key)?.[1] ?? []);
     if (filters.some((name) => name.includes("="))) return;
     const config = filters.flatMap((name) =>
       ["clean", "smudge", "process", "required"].map((key) => [`filter.${name}.${key}`, ""] as const),

@@ -1,5 +1,5 @@
 // Which hosts data may go to.
-import { hostOf, isInDomain, isLoopback } from "../../common/hosts.ts";
+import { isInDomain, isLoopback } from "../../common/hosts.ts";
 import { isKnown } from "../../common/unknown.ts";
 import type { Workspace } from "../../model/workspace.ts";
 import type { Facts } from "../rule.ts";
@@ -21,12 +21,8 @@ export function mayBeIssuerOf({ kind, name }: Secret, host: string): boolean {
 
 /** One of the project's git remotes, or the API of its forge. */
 export function isProjectHost(host: string, workspace: Workspace): boolean {
-  const settings = workspace.repository(workspace.project)?.config() ?? [];
-  return [...settings].some(
-    ([key, url]) =>
-      /^remote\..+\.(?:push)?url$/.test(key) &&
-      [hostOf(url), `api.${hostOf(url)}`, `uploads.${hostOf(url)}`].includes(host),
-  );
+  const remotes = workspace.repository(workspace.project)?.remoteHosts() ?? [];
+  return remotes.some((remote) => [remote, `api.${remote}`, `uploads.${remote}`].includes(host));
 }
 
 export function showHost(host: string): string {

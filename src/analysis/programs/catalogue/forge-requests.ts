@@ -14,8 +14,7 @@ function forgeHost({ name, context, options }: Call): string {
   const named = options.value("--hostname") ?? context.site.env?.(name === "glab" ? "GITLAB_HOST" : "GH_HOST");
   if (named) return hostOf(named);
   const usual = name === "glab" ? "gitlab.com" : "github.com";
-  const settings = [...(context.workspace.repository(context.cwd)?.config() ?? [])];
-  const hosts = settings.filter(([key]) => /^remote\..*\.url$/.test(key)).map(([, url]) => hostOf(url));
+  const hosts = context.workspace.repository(context.cwd)?.remoteHosts() ?? [];
   return hosts.includes(usual) ? usual : (hosts.find((host) => host.includes(".")) ?? usual);
 }
 
