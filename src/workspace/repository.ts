@@ -128,7 +128,7 @@ export class GitRepository implements Repository {
   private plainConfig(): string | undefined {
     const text = this.workspace.readText(childOf(this.root, ".git/config"), MOST_SETTINGS_BYTES);
     const isShared = this.workspace.kind(childOf(this.root, ".git/commondir")) !== undefined;
-    return text === undefined || isShared || /\[\s*(?:filter|include|submodule)|worktreeconfig/i.test(text)
+    return text === undefined || isShared || /\[\s*(?:filter|lfs|include|submodule)|worktreeconfig/i.test(text)
       ? undefined
       : text;
   }
