@@ -1,7 +1,8 @@
 // Claude Code's settings files: how the hook is wired into them, and which changes would switch it off.
+import { followLinks } from "../storage/files.ts";
 import { invalidity } from "./claude-code-schema.ts";
 import type { HookProcess, JsonObject, Launch, Scope, SettingsEntry, Wiring } from "./harness.ts";
-import { homeFolder, readJsonObject, realFile, recordedLaunches } from "./install/record.ts";
+import { homeFolder, readJsonObject, recordedLaunches } from "./install/record.ts";
 import { isObject, textOrNothing } from "./tools.ts";
 
 const path = process.getBuiltinModule("node:path");
@@ -98,6 +99,9 @@ function hijackingVariable(settings: JsonObject, { env }: HookProcess, nodeFromP
     ([name, value]) => String(value) !== env[name] && hijacks(name.toUpperCase(), String(value)),
   )?.[0];
 }
+
+/** Its folder is resolved first, as the file itself may have been deleted. */
+const realFile = (file: string): string => followLinks(path.join(followLinks(path.dirname(file)), path.basename(file)));
 
 /** How a changed settings file would lose or subvert the running hook. Undefined for any other change. */
 export function objectionToChange(event: JsonObject, host: HookProcess): string | undefined {

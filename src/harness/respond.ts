@@ -2,6 +2,7 @@
 import { displayText } from "../common/display.ts";
 import { LIMITS } from "../common/limits.ts";
 import { guardCall } from "../engine/guard.ts";
+import { errorMessage } from "../storage/files.ts";
 import type { Answer, HookEvent, HookProcess, JsonObject, Protocol } from "./harness.ts";
 import { within } from "./hook/watchdog.ts";
 import { unreadableCall } from "./tools.ts";
@@ -28,7 +29,7 @@ function answerTo(event: HookEvent): Answer {
 
 /** A failure goes through the engine, for its error policy and audit log. If that fails too, the user is asked. */
 function answerToFailure(error: unknown, harness: string, host: HookProcess, event: HookEvent | undefined): Answer {
-  const cause = displayText(error instanceof Error ? error.message : String(error));
+  const cause = displayText(errorMessage(error));
   const asked: Answer = {
     decision: "ask",
     reason: `agent-shield [unclear.error]: This could not be checked: ${cause}. Review it yourself.`,

@@ -1,6 +1,7 @@
 // Saves V8's compiled code for the launcher to start from. A cache holds only the functions that have run.
 import { judge } from "../../engine/judge.ts";
 import type { Operation } from "../../model/tool-call.ts";
+import { makePrivateFolder, writeAtomically } from "../../storage/files.ts";
 import { createWorkspace } from "../../workspace/index.ts";
 import type { Protocol } from "../harness.ts";
 import { shell } from "../tools.ts";
@@ -57,7 +58,7 @@ export function makeCodeCache({ file, script }: CacheRequest, protocol: Protocol
   if (process.uptime() > LATE_SECONDS) return;
   const folder = path.dirname(file);
   try {
-    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    makePrivateFolder(folder);
     const scratch = fs.mkdtempSync(path.join(folder, "draft-"));
     try {
       // The cache would remember which functions grew hot here, and V8 would compile those to machine code on each start.
@@ -66,8 +67,7 @@ export function makeCodeCache({ file, script }: CacheRequest, protocol: Protocol
       within(WARM_UP_MS, () => warmUp(protocol, scratch));
       setFlagsFromString("--sparkplug");
       const cache = script.createCachedData();
-      fs.writeFileSync(path.join(scratch, "cache"), Buffer.concat([cache, cache]), { mode: 0o600 });
-      fs.renameSync(path.join(scratch, "cache"), file);
+      writeAtomically(file, Buffer.concat([cache, cache]), { durable: false });
     } finally {
       fs.rmSync(scratch, { recursive: true, force: true });
     }

@@ -1,25 +1,8 @@
 // The files that an install writes: the hook's copy, and backups of the settings.
 import fs from "node:fs";
 import path from "node:path";
-import { realFile } from "./record.ts";
 
 const BACKUPS_KEPT = 10;
-
-/** Writes through a link, keeps the file's mode and owner, and never leaves half a file. */
-export function replaceFile(file: string, text: string, isPrivate: boolean): void {
-  const target = realFile(file);
-  fs.mkdirSync(path.dirname(target), { recursive: true, mode: isPrivate ? 0o700 : 0o777 });
-  const old = fs.statSync(target, { throwIfNoEntry: false });
-  const draft = `${target}.${process.pid}.tmp`;
-  try {
-    fs.writeFileSync(draft, text, { mode: old || isPrivate ? 0o600 : 0o666, flag: "wx", flush: true });
-    if (old && process.getuid?.() === 0) fs.chownSync(draft, old.uid, old.gid);
-    if (old) fs.chmodSync(draft, old.mode);
-    fs.renameSync(draft, target);
-  } finally {
-    fs.rmSync(draft, { force: true });
-  }
-}
 
 /** Copies the file to `<name>.bak.<UTC time>`, and returns that path. */
 export function backUp(file: string): string {

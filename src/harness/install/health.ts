@@ -4,6 +4,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { stateFolder } from "../../common/state-folder.ts";
+import { writeAtomically } from "../../storage/files.ts";
 import type { Launch } from "../harness.ts";
 import { filesOf, launchFor, readSettings, scriptOf, type Target } from "./plan.ts";
 import { homeFolder, readIfThere, recordedLaunches } from "./record.ts";
@@ -26,8 +27,7 @@ const cacheFolder = (home: string): string => path.join(stateFolder(home), "cach
 
 function adoptCaches(from: string, to: string): void {
   if (!fs.existsSync(from)) return;
-  fs.mkdirSync(to, { recursive: true, mode: 0o700 });
-  for (const name of fs.readdirSync(from)) fs.copyFileSync(path.join(from, name), path.join(to, name));
+  for (const name of fs.readdirSync(from)) writeAtomically(path.join(to, name), fs.readFileSync(path.join(from, name)));
 }
 
 /**

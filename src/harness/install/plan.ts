@@ -1,8 +1,9 @@
 // Enabling and disabling, for every harness: first a plan that can be shown, then carrying it out.
 import fs from "node:fs";
 import path from "node:path";
+import { writeAtomically } from "../../storage/files.ts";
 import type { Harness, JsonObject, Launch, Scope } from "../harness.ts";
-import { backUp, hookFiles, programsBeside, replaceFile } from "./files.ts";
+import { backUp, hookFiles, programsBeside } from "./files.ts";
 import { addEntry, parseSettings, removeHandler } from "./json-edit.ts";
 import { lastingNodePath } from "./node-path.ts";
 import { hooksFolder, readIfThere, recordedLaunches, recordFile, recordText } from "./record.ts";
@@ -112,14 +113,14 @@ export function carryOut(
   { scope }: Target,
   check?: () => void,
 ): string | undefined {
-  const isPrivate = scope.project === undefined;
+  const shared = scope.project !== undefined;
   if (readIfThere(file) !== before)
     throw new Error(`${file} has changed since it was read. Nothing was written: run this again.`);
-  for (const [each, text] of writes) replaceFile(each, text, isPrivate);
+  for (const [each, text] of writes) writeAtomically(each, text, { shared });
   check?.();
   const changes = after !== undefined && after !== before;
   const backup = changes && before !== undefined ? backUp(file) : undefined;
-  if (changes) replaceFile(file, after, isPrivate);
+  if (changes) writeAtomically(file, after, { shared });
   for (const each of removals) fs.rmSync(each, { force: true });
   for (const folder of new Set(removals.map((each) => path.dirname(each)))) {
     if (fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);

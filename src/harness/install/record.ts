@@ -1,5 +1,6 @@
 // Which settings files `enable` has wired, and how. It lets a hook tell the user's own `disable` from tampering.
 import { stateFolder } from "../../common/state-folder.ts";
+import { unlessMissing } from "../../storage/files.ts";
 import type { Environment, JsonObject, Launch } from "../harness.ts";
 import { isObject } from "../tools.ts";
 
@@ -22,7 +23,7 @@ export function recordFile(env: Environment): string {
 
 /** Undefined when there is no such file. */
 export function readIfThere(file: string): string | undefined {
-  return fs.existsSync(file) ? fs.readFileSync(file, "utf8") : undefined;
+  return unlessMissing(() => fs.readFileSync(file, "utf8"));
 }
 
 /** A missing or blank file is empty. Undefined when the text is not a JSON object. */
@@ -43,16 +44,4 @@ export function recordedLaunches(env: Environment): Launches {
 
 export function recordText(launches: Readonly<Record<string, Launch | undefined>>): string {
   return `${JSON.stringify({ version: 1, launches }, null, 2)}\n`;
-}
-
-/** Resolves links as far as the path exists, a link to a missing file included. */
-export function realFile(file: string): string {
-  try {
-    return fs.realpathSync(file);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT" || path.dirname(file) === file) throw error;
-    const folder = realFile(path.dirname(file));
-    const isLink = fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
-    return isLink ? realFile(path.resolve(folder, fs.readlinkSync(file))) : path.join(folder, path.basename(file));
-  }
 }
