@@ -23,7 +23,7 @@ export interface HookSetting {
 export function guardCall(call: ToolCall, { harness, env, project, sessionId, callId }: HookSetting): Decision {
   try {
     const workspace = createWorkspace({ cwd: call.cwd, project, env });
-    const config = configFor(workspace, { cwd: call.cwd, project });
+    const config = configFor(workspace, { cwd: call.cwd, project, remember: true });
     const { decision, labels } = judge({ ...call, context: { harness, ...call.context } }, { workspace, config });
     const log = config.audit.enabled ? new AuditLog(auditOptions(config, env)) : undefined;
     const recorded = record(log, call, decision, { harness, sessionId, callId, labels });

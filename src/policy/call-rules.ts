@@ -18,6 +18,13 @@ const CLASS_OF_EFFECT: Partial<Record<Effect["kind"], ToolClass>> = {
   execute: "write",
 };
 
+/** Editors differ in how they encode an accent. */
+function isSame(written: unknown, given: unknown): boolean {
+  return typeof written === "string" && typeof given === "string"
+    ? written.normalize() === given.normalize()
+    : written === given;
+}
+
 /** The gravest of what the caller says, the policy says and the analysis found. Undefined when none of them knows. */
 export function classOf(call: ToolCall, policy: PolicyFile, effects: readonly Effect[]): ToolClass | undefined {
   const found = effects.map(
@@ -35,7 +42,7 @@ export function inCircumstances(
   restricts: boolean,
 ): boolean {
   return (
-    (!wanted.intent || (call.intent !== undefined && wanted.intent.includes(call.intent))) &&
+    (!wanted.intent || wanted.intent.some((each) => isSame(each, call.intent))) &&
     (wanted.delegated === undefined || wanted.delegated === (call.delegated ?? false)) &&
     (!wanted.class || (toolClass === undefined ? restricts : wanted.class.includes(toolClass)))
   );
@@ -58,9 +65,9 @@ export function selectRule(rules: readonly Rule[], call: ToolCall, toolClass: To
   const [, namedServer, shortName = call.tool] = /^mcp__(.+?)__(.+)$/.exec(call.tool) ?? [];
   const matches = (rule: Rule): boolean =>
     (rule.tool === undefined || matchesWildcard(rule.tool, call.tool) || matchesWildcard(rule.tool, shortName)) &&
-    (rule.actor === undefined || rule.actor === (call.actor ?? "agent")) &&
-    (rule.server === undefined || rule.server === (call.server ?? namedServer)) &&
-    Object.entries(rule.context ?? {}).every(([key, value]) => entryOf(call.context, key) === value) &&
+    (rule.actor === undefined || isSame(rule.actor, call.actor ?? "agent")) &&
+    (rule.server === undefined || isSame(rule.server, call.server ?? namedServer)) &&
+    Object.entries(rule.context ?? {}).every(([key, value]) => isSame(value, entryOf(call.context, key))) &&
     inCircumstances(rule, call, toolClass, rule.outcome === "ask" || rule.outcome === "deny");
   let best: Rule | undefined;
   for (const rule of rules) if (matches(rule) && (best === undefined || outranks(rule, best))) best = rule;

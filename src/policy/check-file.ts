@@ -21,7 +21,7 @@ export function checkFile(source: string, parsed: Parsed, readParent?: (path: st
   let file = own;
   if (own.extends !== undefined) {
     if (isPreset(own.extends)) file = extend(PRESETS[own.extends], own);
-    else if (readParent && /[./\\]/.test(own.extends)) file = extend(readParent(own.extends), own);
+    else if (readParent && /[./\\]./.test(own.extends)) file = extend(readParent(own.extends), own);
     else {
       const fix =
         didYouMean(own.extends, Object.keys(PRESETS)) ?? "Only an application's policy can extend a file, by its path.";

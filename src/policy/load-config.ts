@@ -8,6 +8,7 @@ import { environmentLayers } from "./environment.ts";
 import type { Problem } from "./file.ts";
 import { combineLayers } from "./layering.ts";
 import { readConfigText } from "./read-config.ts";
+import { readRemembered } from "./remembered-files.ts";
 import { readSource } from "./source.ts";
 import { trustOf } from "./trust-store.ts";
 
@@ -55,7 +56,11 @@ export function loadConfig(options: LoadOptions = {}): Config {
   return configFor(createWorkspace({ ...options, cwd }), { ...options, cwd });
 }
 
-export function configFor(workspace: Workspace, { cwd = ".", project, managedPath }: LoadOptions): Config {
+/** With `remember`, checked files are kept in the state folder for the next process. */
+export function configFor(
+  workspace: Workspace,
+  { cwd = ".", project, managedPath, remember }: LoadOptions & { readonly remember?: boolean },
+): Config {
   const { home, env } = workspace;
   const layers: Layer[] = [];
   const problems: Problem[] = [];
@@ -89,7 +94,9 @@ export function configFor(workspace: Workspace, { cwd = ".", project, managedPat
     const checked =
       "error" in source
         ? { file: {}, problems: [{ source: path, message: source.error }] }
-        : readConfigText(path, source.text);
+        : remember
+          ? readRemembered(home, kind, path, source.text)
+          : readConfigText(path, source.text);
     problems.push(...checked.problems);
     const locked = layers.some((layer) => layer.kind === "managed" && layer.policy.lock);
     const isSound = "text" in source && checked.problems.length === 0;

@@ -70,6 +70,6 @@ export function digestOf({ layers }: Config): string {
     JSON.stringify(
       layers.map(({ policy }) => ({ ...policy, extends: undefined, $schema: undefined })),
       sorted,
-    ),
+    ).normalize(),
   );
 }

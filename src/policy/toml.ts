@@ -21,6 +21,7 @@ function likelyFix(cause: string, line: string): string {
   if (cause.includes("redefine")) return " This is a duplicate: keep one of the two.";
   if (/[\u2018\u2019\u201c\u201d]/.test(line)) return " Replace the curly quotes with straight ones.";
   if (/[\u00a0\u200b\ufeff]/.test(line)) return " The line holds an invisible character: type it again.";
+  if (line.startsWith("```")) return " Remove the Markdown fence.";
   if (line.includes("\\")) return " Put text that holds backslashes in 'single quotes'.";
   if (/^\s*[\w.-]+\s*:/.test(line)) return " Write key = value, not key: value.";
   return cause.includes("invalid value") ? " Put text in quotes, and write true and false in lower case." : "";

@@ -8,6 +8,7 @@ const FIXES: Readonly<Record<string, string>> = {
   DUPLICATE_KEY: "This is a duplicate: keep one of the two.",
   TAB_AS_INDENT: "Indent with spaces.",
   MULTIPLE_DOCS: "Keep one document in the file.",
+  BAD_SCALAR_START: "Put the text in quotes, or remove a Markdown fence.",
   BLOCK_AS_IMPLICIT_KEY: "Check the indentation, and put text that holds a colon in quotes.",
 };
 
@@ -18,9 +19,13 @@ export function parseYaml(text: string): Parsed {
   const [error] = [...document.errors, ...document.warnings];
   if (error) {
     const line = lineAt(error.pos[0]);
-    const fix =
-      FIXES[error.code] ??
-      (text.split("\n")[line - 1]?.includes("*") ? "Put a pattern that starts with * in quotes." : "");
+    const written = text.split("\n")[line - 1] ?? "";
+    const guess = /[\u00a0\u200b]/.test(written)
+      ? "The line holds an invisible character: type it again."
+      : written.includes("*")
+        ? "Put a pattern that starts with * in quotes."
+        : "";
+    const fix = FIXES[error.code] ?? guess;
     return { error: `Invalid YAML: ${error.message}. ${fix}`.trim(), line };
   }
   const lineOf = (at: KeyPath): number | undefined => {

@@ -91,6 +91,11 @@ describe("rules", () => {
     expect(ruleFor({ class: "read", args: { c: "rm -r dist" }, roles: { c: "shell" } })).toBe("default");
   });
 
+  it("match an accent however it is encoded", () => {
+    const shield = shieldFor({ rules: [rule("r", { actor: "Zoe\u0308" })] });
+    expect(shield.evaluate({ tool: "t", actor: "Zo\u00eb" }).rule).toBe("r");
+  });
+
   it("redact a copy of the arguments", () => {
     const args = { to: "a", people: [{ SSN: "1", apiKey: "k", name: "n" }], note: `use ghp_${"a".repeat(36)}` };
     const before = structuredClone(args);

@@ -45,6 +45,18 @@ it("asks where a rule would redact, since a hook cannot", () => {
   expect(hook("ls")).toMatchObject({ decision: "ask", rule: "r" });
 });
 
+it("obeys a changed file at once, whatever it remembered", () => {
+  const denying = (command: string) => set("user", `[[commands]]\nmatch = "${command}"\noutcome = "deny"`);
+  const verdicts = () => ["make", "ninja"].map((command) => hook(command).decision);
+  denying("make");
+  expect(verdicts()).toEqual(["deny", "allow"]);
+  denying("ninja");
+  expect(verdicts()).toEqual(["allow", "deny"]);
+  const folder = path.join(home, ".agent-shield/checked-config");
+  for (const name of fs.readdirSync(folder)) fs.truncateSync(path.join(folder, name), 80);
+  expect(verdicts()).toEqual(["allow", "deny"]);
+});
+
 describe("the error policy", () => {
   it.each([
     ["", "ask", undefined],
