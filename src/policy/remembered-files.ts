@@ -1,16 +1,20 @@
 // Parsing and checking a config file costs a fresh process several milliseconds, so a hook keeps the result.
 import manifest from "../../package.json" with { type: "json" };
 import { stateFolder } from "../common/state-folder.ts";
+import { redact } from "../secrets/values.ts";
 import { writeAtomically } from "../storage/files.ts";
-import { sha256 } from "../storage/sha256.ts";
 import type { CheckedFile } from "./check-file.ts";
 import type { LayerKind } from "./config.ts";
 import { readConfigText } from "./read-config.ts";
 
-/** As `readConfigText`. Entries are found by content and release, and there are at most 256 for each kind of layer. */
+/** For each kind of layer, so that the folder stays small with no upkeep. */
+const SLOTS = 256;
+
+/** As `readConfigText`. An entry is used only for the same text, path and release. */
 export function readRemembered(home: string, kind: LayerKind, path: string, text: string): CheckedFile {
-  const key = sha256(`${manifest.version}\0${path}\0${text}`);
-  const slot = `${stateFolder(home)}/checked-config/${kind}-${key.slice(0, 2)}.json`;
+  // The text itself, because hashing it would cost a fresh process much of what this saves.
+  const key = `${manifest.version}\n${path}\n${text}`;
+  const slot = `${stateFolder(home)}/checked-config/${kind}-${key.length % SLOTS}.json`;
   try {
     const kept = JSON.parse(process.getBuiltinModule("node:fs").readFileSync(slot, "utf8"));
     if (kept.key === key && kept.file) return { file: kept.file, problems: [] };
@@ -19,8 +23,8 @@ export function readRemembered(home: string, kind: LayerKind, path: string, text
   }
   const checked = readConfigText(path, text);
   const entry = JSON.stringify({ key, file: checked.file });
-  // JSON has no infinity, and a shipper's command line may hold a credential.
-  if (checked.problems.length > 0 || entry.includes(":null") || checked.file.audit?.anchor_command) return checked;
+  // JSON has no infinity, and no secret goes into a state file.
+  if (checked.problems.length > 0 || entry.includes(":null") || redact(text) !== text) return checked;
   try {
     writeAtomically(slot, entry, { durable: false });
   } catch {

@@ -1,6 +1,7 @@
 // A policy's `tools`: denied and undeclared tools, argument rules and labels.
 import { globMatcher } from "../common/glob-pattern.ts";
 import { hostOf } from "../common/hosts.ts";
+import { LIMITS, LimitError } from "../common/limits.ts";
 import { below, childOf, isAbsolute, isWithin, tidy } from "../common/paths.ts";
 import type { Finding } from "../model/decision.ts";
 import type { Label, ToolCall } from "../model/tool-call.ts";
@@ -15,6 +16,8 @@ import { textsIn } from "./values.ts";
 
 /** A path as written, and as each thing that may open it would read it. */
 function spellingsOf(written: string, cwd: string, workspace: Workspace): string[] {
+  if (written.length > LIMITS.pathCharacters)
+    throw new LimitError("limit", `a path is longer than ${LIMITS.pathCharacters} characters`);
   const slashed = (
     /^file:/i.test(written) && URL.canParse(written) ? decodeURI(new URL(written).pathname) : written.trim()
   ).replaceAll("\\", "/");
@@ -56,8 +59,7 @@ function hostsIn(value: string): string[] {
     : text.split(/[,;\n]/).flatMap((part) => (/^[^@<>]*<([^<>]*)>\s*$/.exec(part)?.[1] ?? part).trim().split(/\s+/));
   if (isUrl(text) && /[\t\r\n]/.test(text)) return [""];
   return addresses.map((address) =>
-    /^file:|^(?:[a-z][\w+.-]*:\/\/)?[^/?#]*\\/i.test(address) ||
-    (!isUrl(address) && /^[^@]*[/?#].*@|@.*@/.test(address))
+    /^file:|^(?:[a-z][\w+.-]*:\/\/)?[^/?#]*\\/i.test(address) || (!isUrl(address) && /^[^@/?#]*[/?#@].*@/.test(address))
       ? ""
       : hostOf(address),
   );
@@ -83,6 +85,16 @@ function argumentFault(
     : `names ${host || "no clear host"}, and only ${allow_domains?.join(", ")} may be reached`;
 }
 
+/** Padding a value until it cannot be checked must not turn a deny into a question. */
+function faultOrDoubt(check: () => string | undefined): string | undefined {
+  try {
+    return check();
+  } catch (error) {
+    if (error instanceof LimitError) return `could not be checked, because ${error.message}`;
+    throw error;
+  }
+}
+
 export function argumentsOf(
   policy: PolicyFile,
   call: ToolCall,
@@ -102,7 +114,7 @@ export function toolFindings(policy: PolicyFile, call: ToolCall, workspace: Work
   }
   if (tool.deny) return [objection(`tools.${call.tool}.deny`, "deny", `The policy denies the tool ${call.tool}.`)];
   const faults = argumentsOf(policy, call).flatMap(({ name, rule, value }) => {
-    const fault = argumentFault(rule, textsIn(value), call.cwd, workspace);
+    const fault = faultOrDoubt(() => argumentFault(rule, textsIn(value), call.cwd, workspace));
     return fault ? `The argument ${name} of ${call.tool} ${fault}.` : [];
   });
   if (tool.labels?.includes("external")) {

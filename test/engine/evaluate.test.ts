@@ -175,6 +175,7 @@ limits: {max_tool_calls: 50}
       "~/.ssh",
       ["README.md", ".env"],
       "file:///a/%2Eenv",
+      `${"./".repeat(2100)}.env`,
     ]),
     ...cases("query", "sql", ["select 1; DROP  TABLE a"]),
   ])("denies %s %j", (tool, args) =>

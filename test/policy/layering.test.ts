@@ -74,7 +74,7 @@ describe("a cloned repository", () => {
     set("project", "[tools.Bash.args.command]\ndeny_regex = '(a+)+b'");
     expect(check(`${RED} # ${"a".repeat(60)}`).findings.map(({ rule }) => rule)).toEqual([
       "remote-code.download",
-      "unclear.deadline",
+      "tools.Bash.args",
     ]);
   });
 });
