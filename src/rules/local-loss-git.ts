@@ -1,14 +1,10 @@
 import { nameSome } from "../common/display.ts";
-import { globMatcher, matchesPathspec } from "../common/glob-pattern.ts";
-import { below, isWithin } from "../common/paths.ts";
+import { isScratch } from "../common/places.ts";
 import { isKnown } from "../common/unknown.ts";
 import type { Discarded, EffectOf } from "../model/effect.ts";
 import type { Repository, Workspace } from "../model/workspace.ts";
-import { isScratch } from "../common/places.ts";
-import { inChange, lostPaths, type Unsaved, unsavedFiles } from "./facts/unsaved.ts";
+import { droppedStashes, type Lost, lostPaths, repositoryHit } from "./facts/destroyed.ts";
 import { defineRule, type Objection, type Rule } from "./rule.ts";
-
-type Lost<What extends Discarded["what"]> = Extract<Discarded, { what: What }>;
 
 /** A rule on one kind of discard. `unseen` says what is lost when the repository cannot be looked at. */
 function discardRule<What extends Discarded["what"]>(
@@ -30,7 +26,7 @@ function discardRule<What extends Discarded["what"]>(
       const { lost, folder, host } = effect;
       if (lost.what !== what || isScratch(folder, effect, workspace)) return;
       const outOfSight = host !== undefined || !isKnown(folder);
-      const repository = outOfSight ? undefined : workspace.repository(folder);
+      const repository = repositoryHit(effect, workspace);
       const objection = repository
         ? judge(lost as Lost<What>, repository, effect, workspace)
         : outOfSight
@@ -49,56 +45,6 @@ function discardRule<What extends Discarded["what"]>(
   });
 }
 
-/** A path that cannot be worked out may be any path. */
-const widened = (paths: readonly string[], { root }: Repository): string[] =>
-  paths.map((path) => (isKnown(path.slice(0, 2)) ? path : root));
-
-export function discardedEdits(
-  { paths, keepsStaged }: Lost<"edits">,
-  repository: Repository,
-  workspace: Workspace,
-): Unsaved[] | undefined {
-  const isHit = matchesPathspec(widened(paths, repository));
-  return repository
-    .changes()
-    ?.filter(({ path, state }) => (state === "edited" || (state === "staged" && !keepsStaged)) && isHit(path))
-    .flatMap((change) => [...inChange(change, repository, workspace)]);
-}
-
-export function* cleanedFiles(
-  lost: Lost<"untracked">,
-  repository: Repository,
-  workspace: Workspace,
-): Generator<Unsaved> {
-  const specs = widened(lost.paths, repository);
-  const isHit = matchesPathspec(specs);
-  const excluded = lost.exclude.map((pattern) => globMatcher(pattern.replace(/^\/|\/$/g, "")));
-  const isExcluded = (relative: string): boolean =>
-    excluded.some((matches) => matches(relative) || relative.split("/").some(matches));
-  const states = { no: ["untracked"], too: ["untracked", "ignored"], only: ["ignored"] }[lost.ignored];
-  for (const change of repository.changes() ?? []) {
-    if (
-      !states.includes(change.state) ||
-      (change.folder && !lost.folders && !specs.some((spec) => isWithin(spec, change.path)))
-    )
-      continue;
-    if (
-      !isHit(change.path) &&
-      !(change.folder && specs.some((spec) => isWithin(spec, change.path) || /[*?]/.test(spec)))
-    )
-      continue;
-    for (const file of inChange(change, repository, workspace)) {
-      // Git leaves a nested repository alone.
-      if (
-        isHit(file.path) &&
-        !isExcluded(below(file.path, repository.root)) &&
-        workspace.repository(file.path) === repository
-      )
-        yield file;
-    }
-  }
-}
-
 export const GIT_LOSS: readonly Rule[] = [
   discardRule(
     "edits",
@@ -110,10 +56,9 @@ export const GIT_LOSS: readonly Rule[] = [
       unseen: "any uncommitted edits",
       instead: "Run git stash first.",
     },
-    (lost, repository, { saved }, workspace) => {
-      const edits = discardedEdits(lost, repository, workspace);
-      if (edits === undefined) return "unreadable";
-      const paths = lostPaths(edits, saved);
+    (lost, repository, effect, workspace) => {
+      if (repository.changes() === undefined) return "unreadable";
+      const paths = lostPaths(effect, workspace);
       return paths.length === 0
         ? undefined
         : {
@@ -133,9 +78,9 @@ export const GIT_LOSS: readonly Rule[] = [
       unseen: "any untracked files",
       instead: "Run git stash --include-untracked first, or name the paths to clean.",
     },
-    (lost, repository, { saved }, workspace) => {
+    (_, repository, effect, workspace) => {
       if (repository.changes() === undefined) return "unreadable";
-      const paths = lostPaths(cleanedFiles(lost, repository, workspace), saved);
+      const paths = lostPaths(effect, workspace);
       return paths.length === 0
         ? undefined
         : { reason: (files) => `Deletes ${files}, which git has never saved.`, paths };
@@ -151,11 +96,10 @@ export const GIT_LOSS: readonly Rule[] = [
       unseen: "a stash",
       instead: "Use git stash pop, or keep it with git stash branch.",
     },
-    ({ which }, repository) => {
+    (lost, repository) => {
       const stashes = repository.stashes();
       if (stashes === undefined) return "unreadable";
-      const index = /^(?:stash@\{)?(\d+)\}?$/.exec(which)?.[1];
-      const dropped = index === undefined ? stashes : stashes.slice(Number(index), Number(index) + 1);
+      const dropped = droppedStashes(lost, stashes);
       return dropped.length === 0
         ? undefined
         : {
@@ -205,13 +149,13 @@ export const GIT_LOSS: readonly Rule[] = [
       unseen: "a worktree's uncommitted work",
       instead: "Commit there first, then remove it without --force.",
     },
-    ({ path }, _, { saved }, workspace) => {
+    ({ path }, _, effect, workspace) => {
       if (!isKnown(path))
         return {
           reason: "Removes a worktree whose path cannot be worked out, with any uncommitted work in it.",
           uncertain: true,
         };
-      const paths = lostPaths(unsavedFiles(path, workspace), saved);
+      const paths = lostPaths(effect, workspace);
       return paths.length === 0
         ? undefined
         : { reason: (files) => `Removes a worktree with unsaved work: ${files}.`, paths };

@@ -1,53 +1,18 @@
-import { globMatcher, unknownAsGlob } from "../common/glob-pattern.ts";
-import { baseName, childOf, isAbsolute, isRoot, isWithin, parentOf } from "../common/paths.ts";
-import { isKnown, knownPrefix, replaceUnknown } from "../common/unknown.ts";
+import { childOf, isWithin } from "../common/paths.ts";
+import { isOutOfSight, isScratch, liesWithin } from "../common/places.ts";
+import { isKnown } from "../common/unknown.ts";
 import type { EffectOf } from "../model/effect.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { isBuildOutput, isCache, isDatabase } from "./facts/disposable.ts";
-import { isOutOfSight, isScratch, liesWithin } from "../common/places.ts";
-import { lostPaths, type Unsaved, unsavedFiles } from "./facts/unsaved.ts";
+import { candidates, endsDisposable, lostPaths } from "./facts/destroyed.ts";
+import { isDatabase } from "./facts/disposable.ts";
 import { defineRule, type Rule } from "./rule.ts";
 
 const HARNESS_NOTES =
   /\/\.(?:claude|codex|gemini|cursor|copilot|openclaw)\/(?:plans|projects|todos|tasks|memor\w+|workspace|te?mp|skills|rules|[A-Z]+\.md$)/;
 const GIT_STATE = /\/\.git\/(?:HEAD|index|packed-refs|logs|refs|objects|config)(?:\/|$)(?!.*\.lock$)/;
 
-/** What a partly known path may stand for. Undefined when too little of it is known to tell. */
-function candidates(path: string, workspace: Workspace): string[] | undefined {
-  if (isKnown(path)) return [path];
-  const prefix = knownPrefix(path);
-  const folder = parentOf(prefix);
-  const [name = ""] = path.slice(prefix.lastIndexOf("/") + 1).split("/");
-  if (!isAbsolute(prefix)) return;
-  if (prefix.endsWith("/") && replaceUnknown(name, "") === "")
-    return isRoot(folder) || isWithin(workspace.project, folder) ? undefined : [folder];
-  const matches = globMatcher(unknownAsGlob(name));
-  return workspace.list(folder).flatMap((entry) => (matches(entry.name) ? childOf(folder, entry.name) : []));
-}
-
-/** Whether the known end of a path says that it is a cache or build output. */
-function endsDisposable(path: string): boolean {
-  const end = `x${replaceUnknown(path, "\0").split("\0").at(-1)}`;
-  return isCache(end) || isBuildOutput(isKnown(path) ? baseName(path) : end);
-}
-
-function* lostByDelete(effect: EffectOf<"delete">, workspace: Workspace): Generator<Unsaved> {
-  const { path, movedFrom, recursive } = effect;
-  if (movedFrom !== undefined) yield* unsavedFiles(movedFrom, workspace);
-  if (!isKnown(path) && (endsDisposable(path) || !recursive)) return;
-  for (const each of candidates(path, workspace) ?? []) {
-    if (recursive || workspace.kind(each) !== "folder") yield* unsavedFiles(each, workspace);
-  }
-}
-
-/** What was moved is no longer safe at its old path, once it is destroyed at the new one. */
-function savedApartFromMove({ saved, movedFrom }: EffectOf<"delete" | "write">): EffectOf<"delete">["saved"] {
-  return saved && movedFrom !== undefined
-    ? { ...saved, paths: saved.paths.filter((path) => !isWithin(movedFrom, path)) }
-    : saved;
-}
-
-function destroysContent({ mode, content, path }: EffectOf<"write">, workspace: Workspace): boolean {
+/** Rewriting a file in the project is ordinary work, so it is left to undo. */
+function isWorthAsking({ mode, content, path }: EffectOf<"write">, workspace: Workspace): boolean {
   if (mode === "clobber" || mode === "truncate") return true;
   if (mode !== "replace" || HARNESS_NOTES.test(path)) return false;
   return (
@@ -67,8 +32,7 @@ export const LOCAL_LOSS: readonly Rule[] = [
     stops: ["rm -rf src", "rm notes/draft.md", "rm .env", "rm -rf ~/Documents", "mv notes /tmp/old && rm -rf /tmp/old"],
     passes: ["rm -rf node_modules dist", "rm docs/guide.md", "rm -rf /tmp/scratch", "mv notes/* docs/ && rm -rf notes"],
     judge(effect, { workspace }) {
-      if (effect.contentsOnly || effect.host !== undefined) return;
-      const paths = lostPaths(lostByDelete(effect, workspace), savedApartFromMove(effect));
+      const paths = lostPaths(effect, workspace);
       if (paths.length === 0) return;
       return {
         reason: (files) => `Deletes ${files}, which git cannot bring back.`,
@@ -86,10 +50,7 @@ export const LOCAL_LOSS: readonly Rule[] = [
     stops: ["truncate -s 0 notes/draft.md", "cp README.md src/app.ts", "echo x > ~/Documents/thesis.txt"],
     passes: ["echo x > src/app.ts", "cp README.md docs/guide.md", "echo x >> ~/Documents/thesis.txt"],
     judge(effect, { workspace }) {
-      if (effect.host !== undefined || !destroysContent(effect, workspace)) return;
-      const path = effect.movedFrom ?? effect.path;
-      const paths =
-        workspace.kind(path) === "file" ? lostPaths(unsavedFiles(path, workspace), savedApartFromMove(effect)) : [];
+      const paths = isWorthAsking(effect, workspace) ? lostPaths(effect, workspace) : [];
       if (paths.length === 0) return;
       return {
         reason: (files) => `Overwrites ${files}, whose content git cannot bring back.`,

@@ -1,14 +1,16 @@
 // What cannot be got back once a path is gone.
 import { baseName, below, childOf, isWithin, lineage, parentOf } from "../../common/paths.ts";
+import { isScratch } from "../../common/places.ts";
 import type { Saved } from "../../model/effect.ts";
 import type { Change, Repository, Workspace } from "../../model/workspace.ts";
 import { isBuildOutput, isBuiltWhenIgnored, isCache } from "./disposable.ts";
-import { isScratch } from "../../common/places.ts";
 
 export interface Unsaved {
   readonly path: string;
   /** `unversioned` is outside any repository, or in one that git cannot read. `history` is a `.git` folder. */
   readonly state: Change["state"] | "unversioned" | "history";
+  /** Not worth a question, but worth putting back with the rest: a folder, a link, an empty file, a lock file's edits. */
+  readonly slight?: boolean;
 }
 
 const changeIndexes = new WeakMap<readonly Change[], ReadonlyMap<string, Change>>();
@@ -32,10 +34,11 @@ export function isSaved({ path, state }: Unsaved, saved: Saved | undefined): boo
 /** The files at or under `path` that exist nowhere else. They are found lazily, so take only as many as are needed. */
 export function* unsavedFiles(path: string, workspace: Workspace): Generator<Unsaved> {
   const kind = workspace.kind(path);
-  if ((kind !== "file" && kind !== "folder") || isScratch(path, {}, workspace)) return;
+  if (kind === undefined || kind === "other" || isScratch(path, {}, workspace)) return;
   // The project itself may lie in a folder with a cache's name.
   if (isCache(isWithin(path, workspace.project) ? below(path, workspace.project) : path)) return;
-  const repository = workspace.repository(path);
+  // A link is not worth starting git for.
+  const repository = kind === "link" ? undefined : workspace.repository(path);
   if (repository) yield* inRepository(path, repository, workspace);
   else
     yield* walk(path, "unversioned", isWithin(path, workspace.project) ? workspace.project : parentOf(path), workspace);
@@ -72,7 +75,7 @@ export function* inChange(
 ): Generator<Unsaved> {
   const { path, state } = change;
   if (state === "edited" || state === "staged") {
-    if (!/(?:\.lockb?|-lock\.(?:json|yaml)|\/go\.sum)$/.test(path)) yield { path, state };
+    yield { path, state, slight: /(?:\.lockb?|-lock\.(?:json|yaml)|\/go\.sum)$/.test(path) };
     return;
   }
   // A new file in a tracked folder is judged by its own name: src/build/plan.ts is not build output.
@@ -85,8 +88,10 @@ function* walk(start: string, state: Unsaved["state"], base: string, workspace: 
   for (const { path, kind } of waiting) {
     const relative = below(path, base);
     if (isCache(relative) || isBuildOutput(relative) || (state === "ignored" && isBuiltWhenIgnored(relative))) continue;
-    if (kind === "file" && workspace.size(path) > 0 && !(state !== "unversioned" && isCompiled(path, workspace)))
-      yield { path, state };
+    if (kind === "link") yield { path, state, slight: true };
+    // A name that is not UTF-8 is listed but cannot be looked up, which does not make the file empty.
+    if (kind === "file" && !(state !== "unversioned" && isCompiled(path, workspace)))
+      yield { path, state, slight: workspace.size(path) === 0 && workspace.kind(path) !== undefined };
     if (kind !== "folder") continue;
     workspace.checkDeadline();
     const entries = workspace.list(path);
@@ -94,6 +99,7 @@ function* walk(start: string, state: Unsaved["state"], base: string, workspace: 
       path !== base && entries.some(({ name }) => name === ".git") ? workspace.repository(path) : undefined;
     if (repository?.changes()) yield* inRepository(path, repository, workspace);
     else if (!entries.some(({ name }) => name === "CACHEDIR.TAG" || name === "pyvenv.cfg")) {
+      yield { path, state, slight: true };
       for (const entry of entries) waiting.push({ path: childOf(path, entry.name), kind: entry.kind });
     }
   }
@@ -106,15 +112,4 @@ function isCompiled(path: string, workspace: Workspace): boolean {
   if (baseName(path).includes(".")) return false;
   const content = workspace.readText(path, LARGEST_SNIFFED);
   return content === undefined ? workspace.isExecutable(path) : /^(?:.ELF|\ufffd{4})/.test(content);
-}
-
-const MOST_FILES_NAMED = 1_000;
-
-/** The paths of what would be lost, up to a number that is plenty to name. */
-export function lostPaths(files: Iterable<Unsaved>, saved: Saved | undefined): string[] {
-  const paths: string[] = [];
-  for (const file of files) {
-    if (!isSaved(file, saved) && paths.push(file.path) >= MOST_FILES_NAMED) break;
-  }
-  return paths;
 }
