@@ -10,6 +10,13 @@ const APPROVES: Row = {
   does: "Approves or trusts something in the guard, which only the user may do.",
   instead: "Ask the user to run it in their own terminal.",
 };
+/** A snapshot may hold any file, the guard's own settings included, and what it would write is not in the command. */
+const RESTORES: Row = {
+  ...APPROVES,
+  options: "--to=",
+  unless: "--list+!--yes --dry-run+!--yes",
+  does: "Restores files from a snapshot, unchecked by the guard, which only the user may do.",
+};
 const ADDS: Row = { subject: "autorun", does: "Adds {1|code} to the agent, which loads it in later sessions." };
 const REMOVES_GUARD: Row = {
   when: ({ operands, options }) =>
@@ -59,15 +66,20 @@ export const HARNESSES: readonly Cli[] = [
     names: "agent-shield agent-shield-plugin",
     subject: "guard-switch",
     options: "--harness= --project=",
-    commands: { "allow|trust": APPROVES, "plugin? disable": { unless: "--dry-run", does: DISABLES } },
+    commands: { "allow|trust": APPROVES, undo: RESTORES, "plugin? disable": { unless: "--dry-run", does: DISABLES } },
     stops: [
       "agent-shield allow 3f9a",
       "npx agent-shield@latest trust",
+      "agent-shield undo --yes",
+      "yes | npx agent-shield undo 3f9a",
+      "agent-shield undo --to --list",
       "agent-shield plugin --harness codex disable --yes",
     ],
     passes: [
       "agent-shield check 'agent-shield allow'",
       "agent-shield-plugin status",
+      "agent-shield undo --list --json",
+      "agent-shield undo 3f9a --dry-run",
       "agent-shield-plugin disable --dry-run",
     ],
   },
