@@ -17,6 +17,7 @@ const LAZY_MODULES = [
   "src/harness/hook/code-cache.ts",
   "src/policy/path-pattern.ts",
   "src/policy/read-config.ts",
+  "src/undo/cover.ts",
 ];
 
 async function exportsOf(name) {

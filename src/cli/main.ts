@@ -15,6 +15,7 @@ const VERBS: Readonly<Record<string, () => Promise<Verb>>> = {
   maintain: () => import("./maintain.ts"),
   plugin: () => import("./plugin.ts"),
   trust: () => import("./trust.ts"),
+  undo: () => import("./undo.ts"),
   rules: () => import("./rules.ts"),
 };
 

@@ -35,6 +35,7 @@ export interface Config {
   readonly guard: { readonly errorPolicy: ErrorPolicy; readonly unattended: boolean };
   readonly secrets: { readonly trustedHosts: readonly string[] };
   readonly audit: AuditConfig;
+  readonly undo: { readonly enabled: boolean; readonly snapshotBytes: number; readonly storeBytes: number };
   readonly sanitize: { readonly strict: boolean };
   readonly structuredOutput: { readonly mode: "strict" | "lenient" };
   /** Mistakes in files. While there is one, no call passes unasked. */

@@ -108,6 +108,7 @@ export interface PolicyFile {
     readonly anchor_every_rows?: number;
     readonly anchor_every_minutes?: number;
   };
+  readonly undo?: { readonly enabled?: boolean; readonly max_snapshot_mb?: number; readonly max_total_mb?: number };
   readonly sanitize?: { readonly strict?: boolean };
   readonly structured_output?: { readonly mode?: "strict" | "lenient" };
   readonly mcp?: { readonly allowed_servers?: readonly string[] };

@@ -144,6 +144,11 @@ export function combineLayers(
     },
     secrets: { trustedHosts: trustedHostsOf(settings) },
     audit: auditOf(settings, home, regulated),
+    undo: {
+      enabled: settings.pick("undo.enabled", ({ undo }) => undo?.enabled, true, Number),
+      snapshotBytes: settings.pick("undo.max_snapshot_mb", ({ undo }) => undo?.max_snapshot_mb, 256, Number) * 2 ** 20,
+      storeBytes: settings.pick("undo.max_total_mb", ({ undo }) => undo?.max_total_mb, 2048, Number) * 2 ** 20,
+    },
     sanitize: { strict: strictSanitizer },
     structuredOutput: {
       mode: settings.pick(

@@ -169,6 +169,13 @@ function build(): Schema<PolicyFile> {
         anchor_every_minutes: optional(whole(0), "0 turns this trigger off."),
       }),
     ),
+    undo: v.optional(
+      v.strictObject({
+        enabled: optional(flag, "Snapshot unsaved work before a call destroys it."),
+        max_snapshot_mb: optional(whole(1), "The most that one snapshot holds."),
+        max_total_mb: optional(whole(1), "Past this, the oldest snapshots make way."),
+      }),
+    ),
     sanitize: v.optional(
       v.strictObject({ strict: optional(flag, "Neutralise injection markers, besides flagging them.") }),
     ),

@@ -4,6 +4,7 @@ import { PRIVATE_FILE, TEMPORARY_NAME, unlessMissing } from "./files.ts";
 const fs = process.getBuiltinModule("node:fs");
 
 export const DAY_MS = 86_400_000;
+export const SNAPSHOT_DAYS = 14;
 const STAMP = "swept";
 const UNATTENDED_BUDGET_MS = 50;
 
@@ -21,6 +22,9 @@ export interface Retention {
 const RETENTION: readonly Retention[] = [
   { folder: ".", names: TEMPORARY_NAME, days: 1 },
   { folder: "cache", days: 30 },
+  { folder: "snapshots", names: /\.(?:jsonl|restored|tmp)$/, days: SNAPSHOT_DAYS, most: 2_000 },
+  // Content is touched whenever a snapshot uses it, so it goes after the last that does.
+  { folder: "snapshots/objects", days: SNAPSHOT_DAYS + 1 },
   { folder: "sessions", days: 30 },
 ];
 
