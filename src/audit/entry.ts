@@ -1,8 +1,11 @@
 // What callers hand to the log, and the entry for a judged tool call.
-import type { Decision } from "../model/decision.ts";
+import { isWithin, lineage } from "../common/paths.ts";
+import type { Decision, Finding } from "../model/decision.ts";
+import type { Effect } from "../model/effect.ts";
 import type { Operation, ToolCall } from "../model/tool-call.ts";
 import { sha256 } from "../storage/sha256.ts";
-import type { AuditDetails } from "./row.ts";
+import { behaviourOf } from "./behaviour.ts";
+import type { AuditDetails, LoggedFinding } from "./row.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 
@@ -34,6 +37,8 @@ export interface Circumstances {
   readonly role?: string;
   /** The tool's labels, such as `untrusted` and `external`. */
   readonly labels?: readonly string[];
+  /** What the call would do. With these, the row records its behaviour state. */
+  readonly effects?: readonly Effect[];
   /** Anything else worth keeping, such as the policy's digest or an approval's outcome. */
   readonly details?: AuditDetails;
 }
@@ -42,7 +47,7 @@ function targetOf(operation: Operation, tool: string): string {
   if (operation.kind === "shell") return operation.command;
   if (operation.kind === "fetch") return operation.url;
   if (operation.kind === "search") return operation.path ?? operation.glob ?? ".";
-  return operation.kind === "unreadable" ? tool : operation.path;
+  return "path" in operation ? operation.path : tool;
 }
 
 function actionOf(operation: Operation | undefined): string {
@@ -58,14 +63,21 @@ function contentOf(operation: Operation | undefined, cwd: string): AuditEntry["c
   return { before: { file }, after: operation.kind === "write" ? operation.content : undefined };
 }
 
+function loggedFinding({ instead: _, ...finding }: Finding): LoggedFinding {
+  const { paths } = finding;
+  if (paths === undefined || paths.length <= PATHS_KEPT) return finding;
+
+  const under = lineage(paths[0] ?? "").find((folder) => paths.every((path) => isWithin(path, folder))) ?? "/";
+  return { ...finding, paths: paths.slice(0, PATHS_KEPT), paths_under: under };
+}
+
 /** A call's arguments are kept only when the tool's workings are unknown. Otherwise the target says what matters. */
 export function decisionEntry(call: ToolCall, decision: Decision, circumstances: Circumstances = {}): AuditEntry {
   const { tool, cwd, operations } = call;
   const [operation] = operations;
-  const { harness, sessionId, callId, actor, role, labels } = circumstances;
-  const findings = decision.findings
-    .slice(0, FINDINGS_KEPT)
-    .map(({ instead: _, ...finding }) => ({ ...finding, paths: finding.paths?.slice(0, PATHS_KEPT) }));
+  const { harness, sessionId, callId, actor, role, labels, effects } = circumstances;
+  const findings = decision.findings.slice(0, FINDINGS_KEPT).map(loggedFinding);
+  const isUnderstood = operation !== undefined;
   return {
     action: actionOf(operation),
     target: operation ? targetOf(operation, tool) : tool,
@@ -83,6 +95,8 @@ export function decisionEntry(call: ToolCall, decision: Decision, circumstances:
       risk: decision.risk,
       reason: decision.reason,
       labels: labels?.length ? labels : undefined,
+      class: call.class,
+      state: effects && behaviourOf({ effects, isUnderstood, findings, labels, class: call.class }),
       findings: findings.length > 0 ? findings : undefined,
       ...circumstances.details,
       ...(operations.length > 1 && { targets: operations.map((each) => targetOf(each, tool)) }),

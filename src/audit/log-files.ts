@@ -7,6 +7,7 @@ const fs = process.getBuiltinModule("node:fs");
 const { basename, dirname } = process.getBuiltinModule("node:path");
 
 const SEQ_DIGITS = 12;
+const OPENING_BRACE = 0x7b;
 const ARCHIVE_SUFFIX = /\.(\d{12})$/;
 
 export interface Archive {
@@ -35,12 +36,18 @@ export function liveFile(path: string): string | undefined {
   return [path, successorPath(path), path].find((candidate) => fs.statSync(candidate, { throwIfNoEntry: false }));
 }
 
-function* rowsOfFile(path: string, direction: "forwards" | "backwards"): Generator<AuditRow> {
+/** Told of a line that is not a row, by its first byte. A last line that is still being written is no damage. */
+export type OnDamage = (file: string, offset: number) => void;
+
+function* rowsOfFile(path: string, direction: "forwards" | "backwards", onDamage?: OnDamage): Generator<AuditRow> {
   const lines = linesOfFile(path, direction);
   try {
     for (let next = unlessMissing(() => lines.next()); next && !next.done; next = lines.next()) {
-      const row = parseRow(next.value.bytes);
+      const { bytes, offset, ended } = next.value;
+      const row = parseRow(bytes);
       if (row) yield row;
+      else if (onDamage && (ended || bytes[0] !== OPENING_BRACE) && bytes.toString().trim() !== "")
+        onDamage(path, offset);
     }
   } finally {
     lines.return(undefined);
@@ -56,16 +63,16 @@ export function edgeRow(path: string, edge: "first" | "last"): AuditRow | undefi
  * Streams every row, oldest first, across rotated files and while others write. It checks no hash and skips lines
  * that are not rows: `verifyLog` reports those. Text in a row is the agent's, so show it through `displayText`.
  */
-export function* readRows(logPath: string): Generator<AuditRow> {
+export function* readRows(logPath: string, onDamage?: OnDamage): Generator<AuditRow> {
   const path = followLinks(logPath);
   for (let through = 0; ; ) {
     // The live file is opened before the listing, so that a rotation in between cannot hide it.
-    const live = rowsOfFile(liveFile(path) ?? path, "forwards");
+    const live = rowsOfFile(liveFile(path) ?? path, "forwards", onDamage);
     try {
       const first = live.next();
       const archives = listArchives(path).filter(({ lastSeq }) => lastSeq > through);
       for (const archive of archives) {
-        yield* rowsOfFile(archive.path, "forwards");
+        yield* rowsOfFile(archive.path, "forwards", onDamage);
         through = archive.lastSeq;
       }
       if (archives.length > 0) continue;
@@ -78,14 +85,14 @@ export function* readRows(logPath: string): Generator<AuditRow> {
 }
 
 /** As `readRows`, from the end. The cost is that of the rows taken, so it suits "the last 20" and polling for new ones. */
-export function* readRowsNewestFirst(logPath: string): Generator<AuditRow> {
+export function* readRowsNewestFirst(logPath: string, onDamage?: OnDamage): Generator<AuditRow> {
   const path = followLinks(logPath);
   let oldestLive = Infinity;
-  for (const row of rowsOfFile(liveFile(path) ?? path, "backwards")) {
+  for (const row of rowsOfFile(liveFile(path) ?? path, "backwards", onDamage)) {
     oldestLive = row.seq;
     yield row;
   }
   for (const archive of listArchives(path).reverse()) {
-    if (archive.lastSeq < oldestLive) yield* rowsOfFile(archive.path, "backwards");
+    if (archive.lastSeq < oldestLive) yield* rowsOfFile(archive.path, "backwards", onDamage);
   }
 }

@@ -4,6 +4,11 @@ import { sha256 } from "../storage/sha256.ts";
 
 export const FORMAT_VERSION = 1;
 
+export interface LoggedFinding extends Omit<Finding, "instead"> {
+  /** When `paths` was cut short: the deepest folder that holds them all. */
+  readonly paths_under?: string;
+}
+
 /** Rows about a tool call have the named fields. Other rows have their own. */
 export interface AuditDetails {
   readonly tool?: string;
@@ -14,7 +19,7 @@ export interface AuditDetails {
   readonly risk?: Risk;
   readonly reason?: string;
   readonly labels?: readonly string[];
-  readonly findings?: readonly Omit<Finding, "instead">[];
+  readonly findings?: readonly LoggedFinding[];
   readonly [other: string]: unknown;
 }
 

@@ -30,6 +30,7 @@ const OWN_NAMES = new Set([
   "risk",
   "reason",
   "labels",
+  "state",
   "findings",
   "verdict",
   "paths",
