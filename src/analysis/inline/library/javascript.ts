@@ -39,7 +39,12 @@ const spawning =
     return child;
   };
 
-const fetching: Handler = (call) => call.yielding(network.request(call, undefined, network.addressOf(call)));
+/** The callback gets the response, and the caller gets the request to write a body to. */
+const fetching: Handler = (call) => {
+  const request = network.request(call, undefined, network.addressOf(call));
+  call.yielding(request);
+  return request;
+};
 
 function connecting(call: Call): string {
   return textOf(call.option("host") ?? (typeof call.args[1] === "string" ? call.args[1] : "localhost"));
