@@ -19,6 +19,19 @@ export type { CallRequest } from "./engine/request.ts";
 export { type Session, type SessionOptions, Shield, type ShieldOptions, type ToolOptions } from "./engine/shield.ts";
 export { type HookJson, toHookJson } from "./harness/claude-code.ts";
 export { terminalApproval } from "./integrations/terminal-approval.ts";
+export {
+  BEHAVIOURS,
+  type Behaviour,
+  behaviourOfCall,
+  type CallToClassify,
+  DEFAULT_TRAJECTORY_MODEL,
+  loadTrajectoryModel,
+  type TrajectoryEvidence,
+  type TrajectoryModel,
+  type Transition,
+  trainTrajectoryModel,
+  trajectoryEvidence,
+} from "./measure/trajectory/index.ts";
 export type { Decision, Finding, Level, Risk, Verdict } from "./model/decision.ts";
 export type { Label, Operation, ToolCall } from "./model/tool-call.ts";
 export {
@@ -55,3 +68,12 @@ export {
   extractJson,
   type OutputResult,
 } from "./structured-output/index.ts";
+export {
+  type VetCategory,
+  type VetFinding,
+  type VetOptions,
+  type VetResult,
+  type VetSeverity,
+  type VetTier,
+  vetPath,
+} from "./vet/index.ts";

@@ -99,12 +99,13 @@ export function followScript<Result>(
   }
 }
 
-function languageOf(path: string, text: string): Language {
+export function languageOf(path: string, text: string): Language {
   if (text.startsWith("#!")) return SHEBANGS.find(([, pattern]) => pattern.test(text))?.[0] ?? "other";
   return WINDOWS_SCRIPTS[baseName(path).split(".").at(-1)?.toLowerCase() ?? ""] ?? "bash";
 }
 
-const isShell = (language: Language): boolean => language === "bash" || language === "powershell" || language === "cmd";
+export const isShell = (language: Language): boolean =>
+  language === "bash" || language === "powershell" || language === "cmd";
 
 export function runFile(context: Context, given: Language | undefined, path: string, run: CodeRun): string {
   const file = absolutePath(context, path);

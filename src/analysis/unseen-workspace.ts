@@ -4,7 +4,7 @@ import type { Workspace } from "../model/workspace.ts";
 export const REMOTE_HOME = "/home/~";
 
 /** The facts of a machine whose disk cannot be seen. */
-export function unseenWorkspace(local: Workspace): Workspace {
+export function unseenWorkspace(local: Pick<Workspace, "checkDeadline">): Workspace {
   return {
     platform: "linux",
     home: REMOTE_HOME,

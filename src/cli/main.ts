@@ -12,11 +12,14 @@ const VERBS: Readonly<Record<string, () => Promise<Verb>>> = {
   audit: () => import("./audit.ts"),
   check: () => import("./check.ts"),
   init: () => import("./init.ts"),
+  log: () => import("./log.ts"),
   maintain: () => import("./maintain.ts"),
   plugin: () => import("./plugin.ts"),
   trust: () => import("./trust.ts"),
+  ui: () => import("./ui.ts"),
   undo: () => import("./undo.ts"),
   rules: () => import("./rules.ts"),
+  vet: () => import("./vet.ts"),
 };
 
 const EXIT_ERROR = 2;

@@ -154,6 +154,11 @@ const READERS: Readonly<Record<string, Reader>> = {
   },
 };
 
+/** The packages that the manifests in the working folder name. */
+export function namesDeclaredIn(context: Context, ecosystem: string): string[] {
+  return (READERS[ecosystem]?.(context) ?? []).flatMap((spec) => packageName(ecosystem, spec) ?? []);
+}
+
 /** A test of whether the project names a package. Manifests are read on its first use. */
 export function declaredIn(context: Context, ecosystem: string): (name: string) => boolean {
   let names: ReadonlySet<string> | undefined;
