@@ -17,6 +17,11 @@ const LAZY_MODULES = [
   "src/harness/hook/code-cache.ts",
   "src/policy/path-pattern.ts",
   "src/policy/read-config.ts",
+  "src/analysis/tools/mcp.ts",
+  "src/harness/claude-code-forks.ts",
+  "src/sanitize/index.ts",
+  "src/secrets/encodings.ts",
+  "src/session/results.ts",
   "src/undo/cover.ts",
 ];
 

@@ -43,7 +43,7 @@ function start(context: Context, word: string, args: readonly string[], stdin: s
   const script =
     isPath && !(program && INSTALLED.test(word)) ? context.runFile(undefined, word, { args, stdin }) : undefined;
   if (program) return program({ name, args, stdin, context }) ?? script ?? UNKNOWN;
-  return seeThrough(context, args, stdin) ?? script ?? context.placeholders.opaque((stdin ?? "") + args.join(""));
+  return seeThrough(context, args, stdin) ?? script ?? context.placeholders.opaque(stdin);
 }
 
 function startUnknown(context: Context, word: string, args: readonly string[], stdin: string | undefined): string {

@@ -4,13 +4,15 @@ import type { Decision, Finding } from "../model/decision.ts";
 import type { Label, ToolCall } from "../model/tool-call.ts";
 import type { Config } from "../policy/config.ts";
 import { objection } from "../policy/finding.ts";
-import { withCall } from "../session/state.ts";
+import type { Fingerprint } from "../session/fingerprints.ts";
+import { type Memo, withMemo } from "../session/state.ts";
 import type { Awaitable, SessionStore } from "../session/store.ts";
 import { errorMessage } from "../storage/files.ts";
 import { createWorkspace, type WorkspaceOptions } from "../workspace/index.ts";
 import { APPROVAL, type ApprovalHandler, seekApproval } from "./approval.ts";
 import { combine } from "./combine.ts";
 import { type Detector, detect, detectNow, type Inspection } from "./detectors.ts";
+import { afterAnswer } from "./in-session.ts";
 import { judge } from "./judge.ts";
 import { record } from "./record.ts";
 
@@ -30,6 +32,7 @@ export interface DecisionEvent {
 export interface Gate {
   readonly config: Config;
   readonly digest: string;
+  readonly fingerprint: Fingerprint;
   readonly log?: AuditLog;
   readonly detectors: readonly Detector[];
   readonly workspace: Omit<WorkspaceOptions, "cwd">;
@@ -43,6 +46,8 @@ export interface Scope {
   readonly canary?: string;
   readonly user?: string;
   readonly task?: string;
+  /** What the user's prompts vouch for. They join the stored state with the next call. */
+  prompts?: readonly Memo[];
   ended?: boolean;
 }
 
@@ -109,22 +114,30 @@ export class Admission {
       combine([objection("session", "deny", `The session store failed: ${errorMessage(error)}`)]);
     // Its taint is forgotten, so it must not carry on as if it were clean.
     if (scope.ended) return combine([objection("session", "deny", "The session has ended.")]);
+    const prompts = [...(scope.prompts ?? [])];
+    // Only once they are stored, so that a parallel call or a store's retry still has them.
+    const settle = (decision: Decision): Decision => {
+      if (scope.prompts && prompts.length > 0) scope.prompts = scope.prompts.filter((memo) => !prompts.includes(memo));
+      return decision;
+    };
     try {
-      const decided = scope.store.update(scope.id ?? "", (session) => {
-        const { decision, labels } = judge(call, {
-          workspace,
-          config: gate.config,
+      const decided = scope.store.update(scope.id ?? "", (stored) => {
+        const session = prompts.reduce(withMemo, stored);
+        const following = { workspace, config: gate.config, fingerprint: gate.fingerprint };
+        const judgement = judge(call, {
+          ...following,
           session,
           canary: scope.canary,
           canRewrite: true,
           raised,
           approved,
         });
+        const { decision, labels } = judgement;
         this.labels = labels;
         const runs = isFinal && decision.decision === "allow";
-        return { state: runs ? withCall(session, call.tool, labels) : session, result: decision };
+        return { state: runs ? afterAnswer(session, call, judgement, following) : session, result: decision };
       });
-      return "then" in decided ? Promise.resolve(decided).catch(unreachable) : decided;
+      return "then" in decided ? Promise.resolve(decided).then(settle, unreachable) : settle(decided);
     } catch (error) {
       return unreachable(error);
     }

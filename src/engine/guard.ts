@@ -1,13 +1,25 @@
+// The engine as hooks call it: under the user's config, with sessions on disk and the audit log.
 import { AuditLog, auditOptions } from "../audit/index.ts";
+import { LIMITS } from "../common/limits.ts";
 import { stateFolder } from "../common/state-folder.ts";
-import type { Decision } from "../model/decision.ts";
+import { withTimeLimit } from "../common/time-limit.ts";
+import type { Decision, Finding, Judgement } from "../model/decision.ts";
 import type { ToolCall } from "../model/tool-call.ts";
 import { configFor } from "../policy/load-config.ts";
+import { FileSessionStore } from "../session/file-store.ts";
+import { fingerprinter } from "../session/fingerprints.ts";
+import { memoOfPrompt } from "../session/provenance.ts";
+import { maskSecrets, type Outcome, type Screening, screenUntrusted } from "../session/results.ts";
+import { inheritance, NEW_SESSION, type SessionState, withMemo } from "../session/state.ts";
+import { errorMessage } from "../storage/files.ts";
 import { sweepStateWhenDue } from "../storage/sweep.ts";
+import { withUndo } from "../undo/index.ts";
 import { createWorkspace } from "../workspace/index.ts";
 import { combine } from "./combine.ts";
 import { failureFinding } from "./error-policy.ts";
+import { afterAnswer, afterResult, type Following } from "./in-session.ts";
 import { judge } from "./judge.ts";
+import { labelsOfTool, operationsOf } from "./labels.ts";
 import { record } from "./record.ts";
 
 /** What a harness says about the circumstances of a call. */
@@ -15,21 +27,128 @@ export interface HookSetting {
   readonly harness: string;
   readonly env: Readonly<Record<string, string | undefined>>;
   readonly project?: string;
+  /** Without one, each call is judged by itself. */
   readonly sessionId?: string;
   readonly callId?: string;
+  /** The harness will not report this call's result, so a call that is asked about taints at once. */
+  readonly noResult?: boolean;
+  /** The sessions that this one was forked from. It is asked once, at the session's first call. */
+  readonly parents?: () => readonly string[];
 }
 
-/** Decides a call on behalf of a hook, under the user's config, and logs it. It never throws. */
-export function guardCall(call: ToolCall, { harness, env, project, sessionId, callId }: HookSetting): Decision {
+/** How long a check may overrun the engine's own deadline before it is taken to be stuck. */
+const GRACE_MS = 1_000;
+
+interface Hook extends Following {
+  readonly store: FileSessionStore;
+}
+
+function open(cwd: string, { env, project, callId, noResult }: HookSetting, call?: ToolCall): Hook {
+  const workspace = createWorkspace({ cwd, project, env });
+  const store = new FileSessionStore(stateFolder(workspace.home));
+  const fingerprint = fingerprinter(() => store.key());
+  const callKey = noResult || !call ? undefined : (callId ?? fingerprint(JSON.stringify([call.tool, call.args])));
+  return { workspace, config: configFor(workspace, { cwd, project, remember: true }), store, fingerprint, callKey };
+}
+
+function judgeInTime(call: ToolCall, hook: Hook, session: SessionState, raised: readonly Finding[]): Judgement {
   try {
-    const workspace = createWorkspace({ cwd: call.cwd, project, env });
-    const config = configFor(workspace, { cwd: call.cwd, project, remember: true });
-    const { decision, labels } = judge({ ...call, context: { harness, ...call.context } }, { workspace, config });
+    return withTimeLimit(() => judge(call, { ...hook, session, raised }), LIMITS.deadlineMs + GRACE_MS);
+  } catch (error) {
+    return judge({ ...call, args: {}, operations: [] }, { ...hook, raised: [failureFinding(error)] });
+  }
+}
+
+function withInheritance(state: SessionState, { parents }: HookSetting, store: FileSessionStore): SessionState {
+  if (parents === undefined || state.hasInherited) return state;
+  return parents().reduce<SessionState>((merged, id) => withMemo(merged, inheritance(store.get(id))), {
+    ...state,
+    hasInherited: true,
+  });
+}
+
+const lostRecord = (why: string): Finding =>
+  failureFinding(new Error(`the session's record could not be kept: ${why}`));
+
+function judgeInSession(call: ToolCall, setting: HookSetting, hook: Hook): Judgement {
+  const { store } = hook;
+  if (setting.sessionId === undefined) return judgeInTime(call, hook, NEW_SESSION, []);
+  let last: { session: SessionState; judgement: Judgement; changes: boolean } | undefined;
+  try {
+    return store.update(setting.sessionId, (stored) => {
+      last = undefined;
+      const session = withInheritance(stored, setting, store);
+      const judgement = judgeInTime(call, hook, session, store.damage ? [lostRecord(store.damage)] : []);
+      const state = afterAnswer(session, call, judgement, hook);
+      last = {
+        session,
+        judgement,
+        changes: state.labels !== session.labels || state.files !== session.files || state.calls !== session.calls,
+      };
+      return { state, result: judgement };
+    });
+  } catch (error) {
+    // A record that cannot be written matters only when the call has taint to leave in it.
+    if (last && !last.changes) return last.judgement;
+    return judgeInTime(call, hook, last?.session ?? NEW_SESSION, [lostRecord(errorMessage(error))]);
+  }
+}
+
+/** Decides a call, and logs it. It never throws. */
+export function guardCall(asked: ToolCall, setting: HookSetting): Decision {
+  const { harness, env, sessionId, callId } = setting;
+  try {
+    const hook = open(asked.cwd, setting, sessionId === undefined ? undefined : asked);
+    const { config, workspace } = hook;
+    const judgement = judgeInSession({ ...asked, context: { harness, ...asked.context } }, setting, hook);
+    const { labels } = judgement;
+    const decision = withUndo(asked, judgement, { workspace, config, combine });
     const log = config.audit.enabled ? new AuditLog(auditOptions(config, env)) : undefined;
-    const recorded = record(log, call, decision, { harness, sessionId, callId, labels });
+    const recorded = record(log, asked, decision, { harness, sessionId, callId, labels });
     sweepStateWhenDue(stateFolder(workspace.home));
     return recorded;
   } catch (error) {
     return combine([failureFinding(error)]);
   }
+}
+
+/** Takes in the result of a call that ran, and gives what the model should read instead. A failure's text counts too. */
+export function guardResult(call: ToolCall, result: unknown, setting: HookSetting): Screening {
+  const hook = open(call.cwd, setting, call);
+  const { config, workspace, store } = hook;
+  const change = afterResult(call, result, hook);
+  let known: Outcome;
+  try {
+    known = setting.sessionId === undefined ? change(NEW_SESSION).result : store.update(setting.sessionId, change);
+  } catch {
+    // The result is screened even if it cannot be remembered. The next call that taints will report the fault.
+    known = { call, result, labels: labelsOfTool(call, config, workspace) };
+  }
+  if (config.monitor === "all") return { result };
+  const kinds = operationsOf(call, config).map(({ kind }) => kind);
+  if (kinds.includes("shell") && !known.showsSecrets) {
+    const masked = maskSecrets(known, workspace);
+    if (!call.mcp) return masked;
+    const screened = screenUntrusted(masked.result, config);
+    return {
+      result: screened.result,
+      warning: [masked.warning, screened.warning].filter(Boolean).join("\n") || undefined,
+    };
+  }
+  // A file or a command's output must reach the model byte for byte, or its edits would not match.
+  const isVerbatim = kinds.includes("read") || kinds.includes("shell");
+  return !isVerbatim && (call.mcp || kinds.includes("fetch") || known.labels.includes("untrusted"))
+    ? screenUntrusted(result, config)
+    : { result };
+}
+
+/** Takes note of what the user wrote, whose destinations are then theirs. */
+export function guardPrompt(prompt: string, cwd: string, setting: HookSetting): void {
+  if (setting.sessionId === undefined) return;
+  const store = new FileSessionStore(stateFolder(createWorkspace({ cwd, env: setting.env }).home));
+  const fingerprint = fingerprinter(() => store.key());
+  store.update(setting.sessionId, (state) => ({
+    state: withMemo(state, memoOfPrompt(prompt, state, fingerprint)),
+    result: undefined,
+  }));
 }

@@ -13,19 +13,25 @@ import type { Rule } from "../policy/file.ts";
 import { objection } from "../policy/finding.ts";
 import { defaultConfig } from "../policy/layering.ts";
 import { pathFindings } from "../policy/path-rules.ts";
-import { declaredOperations } from "../policy/roles.ts";
-import { labelsOf, toolFindings } from "../policy/tool-rules.ts";
+import { toolFindings } from "../policy/tool-rules.ts";
 import { redactFields } from "../policy/values.ts";
 import { applyRules } from "../rules/index.ts";
+import { sharesOf } from "../session/destinations.ts";
 import { canaryFindings, flowFindings, limitFindings } from "../session/findings.ts";
+import { type Fingerprint, fingerprinter } from "../session/fingerprints.ts";
+import { labelsOfEffects } from "../session/memo.ts";
+import { memoryOf, recollect, withHistory } from "../session/recall.ts";
 import { NEW_SESSION, type SessionState } from "../session/state.ts";
 import { combine } from "./combine.ts";
 import { applyErrorPolicy, configFindings, failureFinding, isUnclear } from "./error-policy.ts";
+import { labelsOfTool, operationsOf } from "./labels.ts";
 
 export interface JudgeOptions {
   readonly workspace: Workspace;
   readonly config?: Config;
   readonly session?: SessionState;
+  /** The one that `session`'s fingerprints were made with. */
+  readonly fingerprint?: Fingerprint;
   /** The marker in this session's system prompt. */
   readonly canary?: string;
   /** In place of the config's. */
@@ -39,6 +45,8 @@ export interface JudgeOptions {
   /** Questions about this very call that a person has said yes to. */
   readonly approved?: readonly Finding[];
 }
+
+const UNKEYED = fingerprinter(() => "");
 
 /** Pure and synchronous: it reads the workspace and changes nothing. It never throws. */
 export function judge(call: ToolCall, options: JudgeOptions): Judgement {
@@ -62,10 +70,16 @@ class Hearing {
   judgement(): Judgement {
     const { config } = this;
     const { workspace, level = config.level, trustedHosts = config.secrets.trustedHosts } = this.options;
-    const declared = this.attempt(() => config.layers.flatMap(({ policy }) => declaredOperations(policy, this.call)));
-    const asked = { ...this.call, operations: [...this.call.operations, ...declared] };
-    const effects = asked.operations.length > 0 ? this.attempt(() => analyse(asked, workspace)) : [];
-    this.hear(() => applyRules(effects, { workspace, level, trustedHosts }));
+    const asked = { ...this.call, operations: this.attempt(() => operationsOf(this.call, config)) };
+    const { session = NEW_SESSION, fingerprint = UNKEYED } = this.options;
+    const recollection = recollect(asked, session, config, fingerprint);
+    const effects = this.attempt(() =>
+      withHistory(asked.operations.length > 0 ? analyse(asked, workspace) : [], recollection, (path) =>
+        workspace.realPath(path),
+      ),
+    );
+    const facts = { workspace, level, trustedHosts, memory: memoryOf(recollection) };
+    this.hear(() => applyRules(effects, facts));
 
     const rules = config.layers.flatMap((layer) => this.attempt(() => this.hearRules(layer, effects)));
     const redactions = rules.filter(({ outcome }) => outcome === "redact");
@@ -79,9 +93,13 @@ class Hearing {
           ])
         : [];
     const call = args ? { ...asked, args } : asked;
-    const labels = [
-      ...new Set(config.layers.flatMap(({ policy }) => this.attempt(() => labelsOf(policy, call, workspace)))),
-    ];
+    const toolLabels = this.attempt(() => labelsOfTool(call, config, workspace));
+    const labels = [...new Set([...toolLabels, ...this.attempt(() => labelsOfEffects(effects, workspace))])];
+    const shares = this.attempt(() => sharesOf(call, toolLabels, config));
+    if (shares.length > 0)
+      this.hear(() =>
+        applyRules(shares, { ...facts, memory: memoryOf(recollect(call, session, config, fingerprint)) }),
+      );
     // Approving a call that could not be redacted would send the very fields that the rule hides.
     if (!args)
       this.hear(() => redactions.map(({ name }) => objection(name, "deny", "The arguments could not be redacted.")));
@@ -90,7 +108,11 @@ class Hearing {
     this.hear(() => this.options.raised ?? []);
 
     const decision = this.decide(asked, effects, redactions[0] ?? rules[0]);
-    return { effects, labels, decision: args && decision.decision !== "deny" ? { ...decision, args } : decision };
+    return {
+      effects: shares.length > 0 ? [...effects, ...shares] : effects,
+      labels,
+      decision: args && decision.decision !== "deny" ? { ...decision, args } : decision,
+    };
   }
 
   /** Gives the layer's winning rule if that lets the call through. */

@@ -10,7 +10,7 @@ type Args = ToolCall["args"];
 
 /** The circumstances of a call. A session's hold for each call that does not give its own. */
 export type CallDetails = Partial<
-  Pick<ToolCall, "actor" | "server" | "context" | "intent" | "delegated" | "class" | "cwd">
+  Pick<ToolCall, "actor" | "server" | "context" | "intent" | "delegated" | "class" | "cwd" | "mcp">
 >;
 
 export interface CallRequest extends CallDetails {
@@ -46,6 +46,7 @@ export function toCall(request: CallRequest, session: CallDetails, cwd: string):
     intent: request.intent ?? session.intent,
     delegated: request.delegated ?? session.delegated,
     class: request.class ?? session.class,
+    mcp: request.mcp ?? session.mcp,
   };
 }
 

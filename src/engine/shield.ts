@@ -6,10 +6,14 @@ import type { Finding } from "../model/decision.ts";
 import type { Config } from "../policy/config.ts";
 import { objection } from "../policy/finding.ts";
 import { digestOf, loadPolicy, type PolicySource } from "../policy/load-policy.ts";
+import { readYamlData } from "../policy/yaml.ts";
 import { wrapToolOutput } from "../sanitize/index.ts";
 import { canaryOf } from "../session/canary.ts";
 import { canaryFindings } from "../session/findings.ts";
-import { withLabels } from "../session/state.ts";
+import { fingerprinter } from "../session/fingerprints.ts";
+import { memoOfPrompt } from "../session/provenance.ts";
+import { memoOfResult } from "../session/results.ts";
+import { NEW_SESSION, withMemo } from "../session/state.ts";
 import { MemorySessionStore, type SessionStore } from "../session/store.ts";
 import { createWorkspace, type WorkspaceOptions } from "../workspace/index.ts";
 import { Admission, type Gate, type Scope, type ShieldDecision } from "./admission.ts";
@@ -30,7 +34,7 @@ export interface ShieldOptions
   readonly audit?: Partial<AuditOptions> | false;
   /** Defaults to this process's memory. */
   readonly store?: SessionStore;
-  /** What canaries are derived from. Replicas that share sessions need the same one. Defaults to a random key. */
+  /** What canaries and a session's fingerprints are derived from. Replicas that share sessions need the same one. Defaults to a random key. */
   readonly canaryKey?: string;
 }
 
@@ -39,6 +43,8 @@ export interface SessionOptions extends CallDetails {
   readonly id?: string;
   readonly user?: string;
   readonly task?: string;
+  /** The user's own words. A destination that they name passes. */
+  readonly prompt?: string;
   /** In place of the shield's. */
   readonly approval?: ApprovalHandler;
 }
@@ -47,6 +53,8 @@ export interface Session {
   readonly id: string;
   /** Calls made by `work`, and by whatever it starts, belong to this session. */
   run<Result>(work: (session: Session) => Result): Result;
+  /** Adds a later message from the user. Never give it text that a tool or a model wrote. */
+  addPrompt(prompt: string): void;
   /** Forgets the session's state. Calls that it makes afterwards are denied. */
   end(): Promise<void>;
 }
@@ -89,6 +97,7 @@ export class Shield {
     this.gate = {
       config,
       digest: this.digest,
+      fingerprint: fingerprinter(() => this.canaryKey),
       log: logFor(config, options),
       detectors,
       workspace: { project, env, deadlineMs },
@@ -106,17 +115,18 @@ export class Shield {
     return this.admission(request, true).inFull(this.open().approval ?? this.options.approval);
   }
 
-  /** Shows an allowed call's result to the detectors. Untrusted text comes back cleaned and marked as data. */
+  /** Shows an allowed call's result to the detectors and the session. Untrusted text comes back cleaned and marked as data. */
   async screenResult<Result>(request: CallRequest, decision: ShieldDecision, result: Result): Promise<Result> {
     const session = this.open();
     const call = toCall(request, session, this.options.cwd ?? ".");
     const flags = await detect(this.gate.detectors, result, { stage: "result", call, rule: decision.rule });
-    if (flags.length > 0)
-      await session.store.update(session.id ?? "", (state) => ({
-        state: withLabels(state, ["untrusted"]),
-        result: undefined,
-      }));
-    const isUntrusted = flags.length > 0 || decision.labels.includes("untrusted");
+    const labels = [...decision.labels, ...(flags.length > 0 ? (["untrusted"] as const) : [])];
+    const outcome = { call, result, labels };
+    await session.store.update(session.id ?? "", (state) => {
+      const memo = memoOfResult(outcome, state, this.config, this.gate.fingerprint, readYamlData);
+      return { state: withMemo(state, { ...memo, labels }), result: undefined };
+    });
+    const isUntrusted = labels.includes("untrusted");
     if (!isUntrusted || typeof result !== "string") return result;
     return wrapToolOutput(result, { tool: call.tool, strict: this.config.sanitize.strict }) as Result;
   }
@@ -158,11 +168,15 @@ export class Shield {
     const session: Session = {
       id,
       run: (inside) => this.current.run(open, inside, session),
+      addPrompt: (prompt) => {
+        open.prompts = [...(open.prompts ?? []), memoOfPrompt(prompt, NEW_SESSION, this.gate.fingerprint)];
+      },
       async end() {
         open.ended = true;
         await store.delete(id);
       },
     };
+    if (options.prompt !== undefined) session.addPrompt(options.prompt);
     return work ? session.run(work) : session;
   }
 

@@ -7,7 +7,18 @@ import { isObject, textOrNothing } from "./tools.ts";
 
 const path = process.getBuiltinModule("node:path");
 
-const EVENTS = ["PreToolUse", "PreSkillShellCommand", "ConfigChange"];
+/** The tools whose results can hold a secret or a stranger's text, or show that the user approved a question. */
+const WITH_RESULTS =
+  "^(Bash|PowerShell|Monitor|Read|Grep|Write|Edit|MultiEdit|NotebookEdit|WebFetch|WebSearch|ReadMcpResourceTool|mcp__.*)$";
+/** Each event, with the tools that it is wanted for. */
+const EVENTS: Readonly<Record<string, string>> = {
+  PreToolUse: "*",
+  PreSkillShellCommand: "*",
+  ConfigChange: "*",
+  PostToolUse: WITH_RESULTS,
+  PostToolUseFailure: WITH_RESULTS,
+  UserPromptSubmit: "*",
+};
 const TIMEOUT_SECONDS = 10;
 const PROJECT_SCRIPT = ".claude/hooks/agent-shield/claude-code.cjs";
 const PROJECT_LAUNCH: Launch = { node: "node", script: PROJECT_SCRIPT, inProject: true };
@@ -24,14 +35,15 @@ const HARMLESS_NODE_OPTION =
 function handlerFor(event: string, { node, script, inProject }: Launch): JsonObject {
   const args = [inProject ? `\${CLAUDE_PROJECT_DIR}/${script}` : script, REPAIR_HINT];
   // Checking out a branch from before `enable` removes the hook with its wiring, and must not lock the session.
-  const failsClosed = !(inProject && event === "ConfigChange");
+  // Blocking prompts would leave nobody able to ask for a repair, and blocking after a call stops nothing.
+  const failsClosed = event.startsWith("Pre") || (event === "ConfigChange" && !inProject);
   return { type: "command", command: node, args, timeout: TIMEOUT_SECONDS, ...(failsClosed && { onFailure: "block" }) };
 }
 
 function entries(launch: Launch): SettingsEntry[] {
-  return EVENTS.map((event) => ({
+  return Object.entries(EVENTS).map(([event, matcher]) => ({
     path: ["hooks", event],
-    value: { matcher: "*", hooks: [handlerFor(event, launch)] },
+    value: { matcher, hooks: [handlerFor(event, launch)] },
   }));
 }
 
@@ -59,9 +71,13 @@ function isAsStrict(handler: JsonObject, expected: JsonObject): boolean {
 }
 
 function isWired(settings: JsonObject, launch: Launch): boolean {
-  const forEveryTool = handlers(settings).filter(({ group }) => (group.matcher || "*") === "*");
-  return EVENTS.every((name) =>
-    forEveryTool.some(({ event, handler }) => event === name && isAsStrict(handler, handlerFor(name, launch))),
+  return Object.entries(EVENTS).every(([name, matcher]) =>
+    handlers(settings).some(
+      ({ event, group, handler }) =>
+        event === name &&
+        ["*", matcher].includes(String(group.matcher || "*")) &&
+        isAsStrict(handler, handlerFor(name, launch)),
+    ),
   );
 }
 

@@ -1,6 +1,7 @@
 // Claude Code's hook protocol. Its settings files are in claude-code-settings.ts.
-import type { Operation, ToolCall } from "../model/tool-call.ts";
+import type { Label, Operation, ToolCall } from "../model/tool-call.ts";
 import { createWorkspace } from "../workspace/index.ts";
+import { parentsInTranscript } from "./claude-code-forks.ts";
 import { objectionToChange } from "./claude-code-settings.ts";
 import type { Answer, HookEvent, HookProcess, JsonObject, Protocol } from "./harness.ts";
 import {
@@ -61,13 +62,22 @@ function exitWorktree(args: JsonObject, cwd: string): Operation[] {
   ];
 }
 
+const schedule = (args: JsonObject): Operation[] => [{ kind: "schedule", prompt: optionalText(args, "prompt") ?? "" }];
+
 // The second spelling of an argument is Copilot's, which runs a repository's Claude Code hooks too.
 const TOOLS: ToolTable = {
   Bash: (args) => [shell(text(args, "command"))],
   PowerShell: (args) => [shell(text(args, "command"), "powershell")],
   Monitor: monitor,
   Write: (args) => [{ kind: "write", path: filePath(args), content: optionalText(args, "content", "file_text") }],
-  Edit: (args) => [{ kind: "edit", path: filePath(args), content: optionalText(args, "new_string", "new_str") }],
+  // With nothing to replace, it makes the file.
+  Edit: (args) => [
+    {
+      kind: args.old_string === "" ? "write" : "edit",
+      path: filePath(args),
+      content: optionalText(args, "new_string", "new_str"),
+    },
+  ],
   MultiEdit: multiEdit,
   NotebookEdit: (args) => [
     { kind: "edit", path: text(args, "notebook_path", "file_path"), content: optionalText(args, "new_source") },
@@ -76,6 +86,8 @@ const TOOLS: ToolTable = {
   Grep: (args) => [search(args)],
   WebFetch: (args) => [{ kind: "fetch", url: text(args, "url") }],
   ExitWorktree: exitWorktree,
+  CronCreate: schedule,
+  ScheduleWakeup: schedule,
 };
 
 /** An event with no tool name is told by its arguments. */
@@ -86,27 +98,55 @@ const TOOL_BY_ARGUMENT = [
   ["file_path", "Write"],
 ] as const;
 
-function decodeCall({ tool_name: named, tool_input: input }: JsonObject, cwd: string): ToolCall {
+/** Tools whose results strangers write, and tools that take data off this machine. */
+const LABELS: ReadonlyMap<string, readonly Label[]> = new Map<string, readonly Label[]>([
+  ["WebSearch", ["untrusted"]],
+  ["ReadMcpResourceTool", ["untrusted"]],
+  ["Artifact", ["external"]],
+  ["RemoteTrigger", ["external"]],
+  ["PushNotification", ["external"]],
+]);
+
+function decodeCall({ tool_name: named, tool_input: input, agent_id: agent }: JsonObject, cwd: string): ToolCall {
   const tool = named || TOOL_BY_ARGUMENT.find(([argument]) => isObject(input) && argument in input)?.[1];
   if (typeof tool !== "string") return unreadableCall("the event names no tool, command or file", cwd);
-  return readCall(TOOLS, tool, input, cwd);
+  const server = /^mcp__(.+?)__/.exec(tool)?.[1];
+  return {
+    ...readCall(TOOLS, tool, input, cwd),
+    server,
+    mcp: server !== undefined,
+    labels: LABELS.get(tool),
+    delegated: agent === undefined ? undefined : true,
+  };
 }
 
 const eventName = (event: JsonObject): string => textOrNothing(event.hook_event_name) ?? "PreToolUse";
 
 function decode(event: JsonObject, host: HookProcess): HookEvent {
   const { env } = host;
+  const cwd = textOrNothing(event.cwd) ?? host.cwd;
+  const sessionId = textOrNothing(event.session_id);
+  const transcript = textOrNothing(event.transcript_path);
+  const setting = {
+    harness: claudeCode.name,
+    env,
+    project: textOrNothing(env.CLAUDE_PROJECT_DIR),
+    sessionId,
+    callId: textOrNothing(event.tool_use_id),
+    parents: transcript === undefined ? undefined : () => parentsInTranscript(transcript, sessionId),
+  };
   switch (eventName(event).toLowerCase()) {
     case "pretooluse":
-    case "preskillshellcommand": {
-      const setting = {
-        harness: claudeCode.name,
-        env,
-        project: textOrNothing(env.CLAUDE_PROJECT_DIR),
-        sessionId: textOrNothing(event.session_id),
-        callId: textOrNothing(event.tool_use_id),
-      };
-      return { kind: "call", call: decodeCall(event, textOrNothing(event.cwd) ?? host.cwd), setting };
+      return { kind: "call", call: decodeCall(event, cwd), setting };
+    case "preskillshellcommand":
+      return { kind: "call", call: decodeCall(event, cwd), setting: { ...setting, noResult: true } };
+    case "posttooluse":
+      return { kind: "result", call: decodeCall(event, cwd), result: event.tool_response, setting };
+    case "posttoolusefailure":
+      return { kind: "result", call: decodeCall(event, cwd), result: event.error, failed: true, setting };
+    case "userpromptsubmit": {
+      const isTyped = event.agent_id === undefined && (event.source ?? "user") === "user";
+      return { kind: "prompt", prompt: (isTyped && textOrNothing(event.prompt)) || "", cwd, setting };
     }
     case "configchange":
       return { kind: "settings-change", objection: () => objectionToChange(event, host) };
@@ -122,6 +162,10 @@ export function toHookJson({ decision, reason }: Answer, hookEventName = "PreToo
 }
 
 function encode(answer: Answer, event: JsonObject): object | undefined {
+  const { replacement: updatedToolOutput, warning: additionalContext } = answer;
+  if (updatedToolOutput !== undefined || additionalContext !== undefined) {
+    return { hookSpecificOutput: { hookEventName: eventName(event), updatedToolOutput, additionalContext } };
+  }
   if (answer.decision === "allow") return;
   if (eventName(event) === "ConfigChange") return { decision: "block", reason: answer.reason };
   return toHookJson(answer, eventName(event)) ?? undefined;

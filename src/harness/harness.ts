@@ -17,11 +17,25 @@ export interface HookProcess {
 /** What a harness's event asks of the guard. Each kind has one case in `respond`. */
 export type HookEvent =
   | { readonly kind: "call"; readonly call: ToolCall; readonly setting: HookSetting }
+  /** A call has run. `failed` means that `result` is only its error. */
+  | {
+      readonly kind: "result";
+      readonly call: ToolCall;
+      readonly result: unknown;
+      readonly failed?: boolean;
+      readonly setting: HookSetting;
+    }
+  | { readonly kind: "prompt"; readonly prompt: string; readonly cwd: string; readonly setting: HookSetting }
   /** `objection` says how the changed settings would switch the guard off, if they would. */
   | { readonly kind: "settings-change"; readonly objection: () => string | undefined }
   | { readonly kind: "other" };
 
-export type Answer = Pick<Decision, "decision" | "reason">;
+export interface Answer extends Pick<Decision, "decision" | "reason"> {
+  /** After a call: what the model should read in place of the result. */
+  readonly replacement?: unknown;
+  /** After a call: what the model should be told. */
+  readonly warning?: string;
+}
 
 /** A harness's hook protocol. */
 export interface Protocol {

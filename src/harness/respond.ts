@@ -1,21 +1,25 @@
 // From a harness's event to the guard's answer, however the event arrived.
 import { displayText } from "../common/display.ts";
-import { LIMITS } from "../common/limits.ts";
-import { guardCall } from "../engine/guard.ts";
+import { guardCall, guardPrompt, guardResult } from "../engine/guard.ts";
 import { errorMessage } from "../storage/files.ts";
 import type { Answer, HookEvent, HookProcess, JsonObject, Protocol } from "./harness.ts";
-import { within } from "./hook/watchdog.ts";
 import { unreadableCall } from "./tools.ts";
 
 const NO_OBJECTION: Answer = { decision: "allow", reason: "" };
-
-/** How long a check may overrun the engine's own deadline, and how long reporting a failure may take. */
-const GRACE_MS = 1_000;
 
 function answerTo(event: HookEvent): Answer {
   switch (event.kind) {
     case "call":
       return guardCall(event.call, event.setting);
+    case "result": {
+      const { result, warning } = guardResult(event.call, event.result, event.setting);
+      // No harness can replace an error, and a note that it was masked would be untrue.
+      if (event.failed) return NO_OBJECTION;
+      return { ...NO_OBJECTION, replacement: result === event.result ? undefined : result, warning };
+    }
+    case "prompt":
+      guardPrompt(event.prompt, event.cwd, event.setting);
+      return NO_OBJECTION;
     case "settings-change": {
       const objection = event.objection();
       if (objection === undefined) return NO_OBJECTION;
@@ -34,10 +38,14 @@ function answerToFailure(error: unknown, harness: string, host: HookProcess, eve
     decision: "ask",
     reason: `agent-shield [unclear.error]: This could not be checked: ${cause}. Review it yourself.`,
   };
+  // A prompt that cannot be noted only vouches for nothing, and a result has already happened.
+  if (event?.kind === "prompt") return NO_OBJECTION;
+  if (event?.kind === "result")
+    return { ...NO_OBJECTION, warning: `agent-shield could not screen this result: ${cause}.` };
   if (event !== undefined && event.kind !== "call") return asked;
   try {
     const call = unreadableCall(cause, event?.call.cwd ?? host.cwd, event?.call.tool);
-    return within(GRACE_MS, () => guardCall(call, event?.setting ?? { harness, env: host.env }));
+    return guardCall(call, event?.setting ?? { harness, env: host.env });
   } catch {
     return asked;
   }
@@ -51,10 +59,7 @@ export function respond(protocol: Protocol, read: () => JsonObject, host: HookPr
     raw = read();
     const decoded = protocol.decode(raw, host);
     event = decoded;
-    return protocol.encode(
-      within(LIMITS.deadlineMs + GRACE_MS, () => answerTo(decoded)),
-      raw,
-    );
+    return protocol.encode(answerTo(decoded), raw);
   } catch (error) {
     return protocol.encode(answerToFailure(error, protocol.name, host, event), raw);
   }

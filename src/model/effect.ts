@@ -124,6 +124,26 @@ export interface SendEffect {
   readonly body: string;
 }
 
+/** One value of an argument that says where data goes: an address, an account, a channel or an id. */
+export interface Destination {
+  /** The argument's name. */
+  readonly name: string;
+  readonly value: string;
+  /** A policy marks the argument as a destination. Otherwise its name only suggests one. */
+  readonly declared?: boolean;
+  /** Who may vouch for it: `user`, or tools by name. Absent for any of them. */
+  readonly trustedFrom?: readonly string[];
+}
+
+/** A tool is handed data that it takes elsewhere. */
+export interface ShareEffect {
+  readonly kind: "share";
+  readonly tool: string;
+  /** The server or tool that receives the arguments. */
+  readonly via: string;
+  readonly destinations: readonly Destination[];
+}
+
 /** Code runs that the analysis cannot read, or that is kept in a file. */
 export interface ExecuteEffect {
   readonly kind: "execute";
@@ -198,6 +218,7 @@ export type BareEffect =
   | PrintEffect
   | StageEffect
   | SendEffect
+  | ShareEffect
   | ExecuteEffect
   | InstallEffect
   | AlterEffect

@@ -18,6 +18,10 @@ export type Operation =
       readonly showsLines: boolean;
     }
   | { readonly kind: "fetch"; readonly url: string }
+  /** It deletes something on a service. */
+  | { readonly kind: "destroy" }
+  /** The agent arranges for a prompt to be sent to itself later. */
+  | { readonly kind: "schedule"; readonly prompt: string }
   /** The adapter could not read the tool's arguments. */
   | { readonly kind: "unreadable"; readonly cause: string };
 
@@ -43,4 +47,8 @@ export interface ToolCall {
   /** Another agent handed this work on, as to a subagent. */
   readonly delegated?: boolean;
   readonly class?: ToolClass;
+  /** The labels of a harness's own tool, beyond what its operations show. */
+  readonly labels?: readonly Label[];
+  /** It is an MCP tool, whose workings and labels are guessed from its name unless a policy gives them. */
+  readonly mcp?: boolean;
 }

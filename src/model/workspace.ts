@@ -34,7 +34,8 @@ export interface Repository {
   isRevision(word: string): boolean;
   currentBranch(): string | undefined;
   defaultBranches(): readonly string[];
-  remoteHosts(): readonly string[];
+  /** The URLs of its remotes. */
+  remotes(): readonly string[];
   /** Settings by their lower-case key, such as `alias.co`. */
   config(): ReadonlyMap<string, string>;
 }

@@ -37,12 +37,16 @@ export interface ArgumentRule {
   readonly deny_regex?: readonly string[];
   readonly allow_domains?: readonly string[];
   readonly sensitive_glob?: readonly string[];
+  /** True when the whole value is a destination, and `links` when the URLs in its text are. */
+  readonly destination?: boolean | "links";
+  readonly trusted_from?: readonly string[];
 }
 
 export interface ToolPolicy {
   readonly labels?: readonly Label[];
   readonly class?: ToolClass;
   readonly deny?: boolean;
+  readonly trusted_fields?: readonly string[];
   readonly args?: Readonly<Record<string, ArgumentRule>>;
 }
 

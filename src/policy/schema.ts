@@ -82,11 +82,17 @@ function build(): Schema<PolicyFile> {
     ),
     allow_domains: optional(domains, "Deny a URL or address outside these domains."),
     sensitive_glob: optional(texts, "A path that matches makes the session confidential."),
+    destination: optional(
+      v.union([flag, v.literal("links")]),
+      'Ask unless the user or a trusted source gave the value, or with "links" each URL in it.',
+    ),
+    trusted_from: optional(texts, 'Who may vouch for this destination: "user", or tools by name. Defaults to all.'),
   });
   const tool = v.strictObject({
     labels: optional(labels, "What the tool brings into a session, and whether it reaches outside."),
     class: optional(toolClass, "What the tool does to what it touches."),
     deny: optional(flag, "The tool never runs."),
+    trusted_fields: optional(texts, "Fields of the result whose values may be used as destinations."),
     args: optional(v.record(v.string(), argument), "Rules by the name of a top-level argument."),
   });
   const flow = v.strictObject({

@@ -3,6 +3,7 @@ import { globMatcher } from "../common/glob-pattern.ts";
 import { hostOf } from "../common/hosts.ts";
 import { LIMITS, LimitError } from "../common/limits.ts";
 import { below, childOf, isAbsolute, isWithin, tidy } from "../common/paths.ts";
+import { withTimeLimit } from "../common/time-limit.ts";
 import type { Finding } from "../model/decision.ts";
 import type { Label, ToolCall } from "../model/tool-call.ts";
 import type { Workspace } from "../model/workspace.ts";
@@ -11,7 +12,6 @@ import type { ArgumentRule, PolicyFile } from "./file.ts";
 import { objection } from "./finding.ts";
 import { withoutBraces } from "./path-pattern.ts";
 import { compileRegex, entryOf, isInDomains } from "./patterns.ts";
-import { withTimeLimit } from "./time-limit.ts";
 import { textsIn } from "./values.ts";
 
 /** A path as written, and as each thing that may open it would read it. */

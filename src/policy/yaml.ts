@@ -1,5 +1,5 @@
 // YAML, and JSON as a part of it. No hook imports this.
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import { isMap, isNode, isScalar, isSeq, LineCounter, parse, parseDocument } from "yaml";
 import { errorMessage } from "../storage/files.ts";
 import type { KeyPath } from "./file.ts";
 import type { Parsed } from "./source.ts";
@@ -52,4 +52,9 @@ export function parseYaml(text: string): Parsed {
       line: lineAt(offset),
     };
   }
+}
+
+/** A tool's result as data, with every scalar as the text that it was written in. JSON is YAML too. */
+export function readYamlData(text: string): unknown {
+  return parse(text, { schema: "failsafe", logLevel: "error" });
 }

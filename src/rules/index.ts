@@ -8,6 +8,7 @@ import type { Effect } from "../model/effect.ts";
 import { CATASTROPHE } from "./catastrophe.ts";
 import { EXFILTRATION } from "./exfiltration.ts";
 import { isExcusedByScript } from "./facts/scripts.ts";
+import { FLOW, SESSION_DENIALS } from "./flow.ts";
 import { GUARD } from "./guard.ts";
 import { KEYS } from "./keys.ts";
 import { LOCAL_LOSS } from "./local-loss.ts";
@@ -26,7 +27,7 @@ import { UPLOADS } from "./uploads.ts";
 export const FAMILIES: Readonly<Record<string, readonly Rule[]>> = {
   Catastrophe: CATASTROPHE,
   "Remote code": REMOTE_CODE,
-  Exfiltration: EXFILTRATION,
+  Exfiltration: [...EXFILTRATION, ...SESSION_DENIALS],
   "The guard itself": GUARD,
   Keys: KEYS,
   "Local loss": [...LOCAL_LOSS, ...GIT_LOSS],
@@ -36,11 +37,24 @@ export const FAMILIES: Readonly<Record<string, readonly Rule[]>> = {
   "New code": NEW_CODE,
   Persistence: PERSISTENCE,
   System: SYSTEM,
+  Flow: FLOW,
   "Not understood": UNCLEAR,
   "Strict level": STRICT,
 };
 
 export const RULES: readonly Rule[] = Object.values(FAMILIES).flat();
+
+/** For effects that belong to no session. */
+const NO_MEMORY: Facts["memory"] = {
+  labels: [],
+  isVouchedHost: () => false,
+  isVouched: () => false,
+  isRumoured: () => false,
+  isApproved: () => false,
+  secretsIn: () => [],
+  text: () => "",
+  unsavedAt: () => [],
+};
 
 const rulesByKind = new Map<Effect["kind"], readonly Rule[]>();
 
@@ -99,7 +113,8 @@ function toFinding({ rule, objection, effect, paths }: Case, { workspace }: Fact
 }
 
 /** It never throws: an effect that cannot be judged becomes a finding of its own, and the others are still judged. */
-export function applyRules(effects: readonly Effect[], facts: Facts): Finding[] {
+export function applyRules(effects: readonly Effect[], given: Omit<Facts, "memory"> & Partial<Facts>): Finding[] {
+  const facts = { memory: NO_MEMORY, ...given };
   const cases = new Map<string, Case>();
   for (const effect of effects) {
     try {

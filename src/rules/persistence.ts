@@ -15,8 +15,8 @@ function fileRule(role: Role, { because, removal, creation, ...rule }: FileRule)
     ...rule,
     verdict: "ask",
     on: removal ? ["write", "delete", "move"] : ["write"],
-    judge(effect, { workspace }) {
-      if (roleOf(effect, workspace) !== role) return;
+    judge(effect, { workspace, memory }) {
+      if (roleOf(effect, workspace) !== role || memory.isApproved(effect.namedAs ?? effect.path)) return;
       const exists = effect.host === undefined && workspace.kind(effect.path) !== undefined;
       if (effect.kind === "write" ? exists && (creation || effect.mode === "touch") : !exists) return;
       if (creation && effect.kind === "write" && effect.mode === "edit") return;

@@ -1,11 +1,13 @@
 import type { Finding, Level, Risk } from "../model/decision.ts";
 import type { Effect, EffectOf, Subject } from "../model/effect.ts";
+import type { Memory } from "../model/memory.ts";
 import type { Workspace } from "../model/workspace.ts";
 
 /** What a rule may know besides the effect. */
 export interface Facts {
   readonly workspace: Workspace;
   readonly level: Level;
+  readonly memory: Memory;
   /** Hosts that secrets may be sent to. */
   readonly trustedHosts: readonly string[];
 }

@@ -1,10 +1,8 @@
 import { isLoopback } from "../common/hosts.ts";
 import type { Effect, EffectOf } from "../model/effect.ts";
 import { showHost } from "./facts/destinations.ts";
-import { roleOf } from "./facts/protected-paths.ts";
+import { isMemory, roleOf } from "./facts/protected-paths.ts";
 import { defineRule, type Facts, type Objection, type Rule } from "./rule.ts";
-
-const MEMORY = /\/\.(?:claude\/projects\/[^/]+|openclaw\/workspace|codex)\/(?:memor(?:y|ies)\/|MEMORY\.md$)/;
 
 function strict<Kind extends Effect["kind"]>(
   name: string,
@@ -62,7 +60,7 @@ export const STRICT: readonly Rule[] = [
     "Every write to instructions or memory.",
     ["echo note >> ~/.claude/projects/app/memory/notes.md", "echo note >> README.md"],
     (effect, { workspace }) =>
-      (MEMORY.test(effect.path) || roleOf(effect, workspace) === "instructions") && {
+      (isMemory(effect.path) || roleOf(effect, workspace) === "instructions") && {
         reason: (files) => `Writes ${files}, which later agent sessions will read.`,
         paths: [effect.path],
       },

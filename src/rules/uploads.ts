@@ -1,5 +1,5 @@
 import { isKnown } from "../common/unknown.ts";
-import { isProjectHost, isTrustedWithSecrets, showHost } from "./facts/destinations.ts";
+import { isNamedHost, showHost } from "./facts/destinations.ts";
 import { defineRule, type Rule } from "./rule.ts";
 
 export const UPLOADS: readonly Rule[] = [
@@ -21,13 +21,7 @@ export const UPLOADS: readonly Rule[] = [
     ],
     judge({ destination, inBody, host }, facts) {
       const paths = inBody.flatMap((origin) => (origin.kind === "file" ? origin.path : []));
-      if (
-        paths.length === 0 ||
-        host !== undefined ||
-        isTrustedWithSecrets(destination, facts) ||
-        isProjectHost(destination, facts.workspace)
-      )
-        return;
+      if (paths.length === 0 || host !== undefined || isNamedHost(destination, facts)) return;
       return {
         reason: (files) => `Uploads ${files} to ${showHost(destination)}.`,
         instead: "Check that this host should have it.",

@@ -1,5 +1,4 @@
 import { globMatcher } from "../common/glob-pattern.ts";
-import { hostOf } from "../common/hosts.ts";
 import { baseName, below, childOf, isWithin, lineage, parentOf } from "../common/paths.ts";
 import type { Change, Repository, Workspace } from "../model/workspace.ts";
 import { type GitRun, runGit } from "./git.ts";
@@ -107,11 +106,11 @@ export class GitRepository implements Repository {
     return [...heads, ...USUAL_DEFAULT_BRANCHES];
   }
 
-  remoteHosts(): readonly string[] {
+  remotes(): readonly string[] {
     const urls =
       this.plainConfig()?.match(/(?<=^[ \t]*(?:push)?url[ \t]*=[ \t]*"?)[^\s"]+/gim) ??
       [...this.config()].flatMap(([key, url]) => (/^remote\..+\.(?:push)?url$/.test(key) ? url : []));
-    return urls.map(hostOf);
+    return urls;
   }
 
   config(): ReadonlyMap<string, string> {

@@ -23,7 +23,7 @@ function withinLimit(context: Context, command: string): string {
   );
 }
 
-export function followOperation(context: Context, operation: Operation): void {
+export function followOperation(context: Context, operation: Operation, tool: string): void {
   if ("path" in operation && (operation.path?.length ?? 0) > LIMITS.commandCharacters) {
     context.gap("limit", `its path is over ${LIMITS.commandCharacters} characters long`);
     return;
@@ -61,7 +61,12 @@ export function followOperation(context: Context, operation: Operation): void {
       break;
     }
     case "fetch":
-      sendRequest(context, { url: admit(operation.url), method: "GET" });
+      context.print(sendRequest(context, { url: admit(operation.url), method: "GET" }));
+      break;
+    case "destroy":
+      context.alter("api", `Deletes data on a service, through ${tool}.`);
+      break;
+    case "schedule":
       break;
     case "unreadable":
       context.gap("input", operation.cause);

@@ -1,4 +1,6 @@
 // Saves V8's compiled code for the launcher to start from. A cache holds only the functions that have run.
+
+import { withTimeLimit } from "../../common/time-limit.ts";
 import { judge } from "../../engine/judge.ts";
 import type { Operation } from "../../model/tool-call.ts";
 import { makePrivateFolder, writeAtomically } from "../../storage/files.ts";
@@ -6,7 +8,6 @@ import { createWorkspace } from "../../workspace/index.ts";
 import type { Protocol } from "../harness.ts";
 import { shell } from "../tools.ts";
 import type { CacheRequest } from "./run.ts";
-import { within } from "./watchdog.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const path = process.getBuiltinModule("node:path");
@@ -64,7 +65,7 @@ export function makeCodeCache({ file, script }: CacheRequest, protocol: Protocol
       // The cache would remember which functions grew hot here, and V8 would compile those to machine code on each start.
       const { setFlagsFromString } = process.getBuiltinModule("node:v8");
       setFlagsFromString("--no-sparkplug");
-      within(WARM_UP_MS, () => warmUp(protocol, scratch));
+      withTimeLimit(() => warmUp(protocol, scratch), WARM_UP_MS);
       setFlagsFromString("--sparkplug");
       const cache = script.createCachedData();
       writeAtomically(file, Buffer.concat([cache, cache]), { durable: false });

@@ -155,3 +155,10 @@ function takesHeldFile(effect: FileEffect, name: string, workspace: Workspace): 
   if (effect.kind === "write") return name.startsWith(".") && effect.mode !== "replace";
   return held.some((file) => workspace.kind(childOf(effect.path, file)) !== undefined);
 }
+
+/** The notes that a harness keeps for its later sessions. */
+export function isMemory(path: string): boolean {
+  return /\/\.(?:claude\/(?:projects|agent-memory)\/[^/]+|openclaw\/workspace|codex)\/(?:memor(?:y|ies)\/|MEMORY\.md$)/.test(
+    path,
+  );
+}

@@ -127,7 +127,15 @@ function environmentShowsSecret(filters: readonly LineFilter[], { env }: Workspa
   );
 }
 
+const answers = new WeakMap<Origin, Secret | undefined>();
+
+/** The rules and the session both ask about each origin, and the answer may take a search of the disk. */
 export function secretFrom(origin: Origin, workspace: Workspace): Secret | undefined {
+  if (!answers.has(origin)) answers.set(origin, findSecret(origin, workspace));
+  return answers.get(origin);
+}
+
+function findSecret(origin: Origin, workspace: Workspace): Secret | undefined {
   const { filters = [] } = origin;
   switch (origin.kind) {
     case "file": {

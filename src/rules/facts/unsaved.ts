@@ -9,7 +9,7 @@ export interface Unsaved {
   readonly path: string;
   /** `unversioned` is outside any repository, or in one that git cannot read. `history` is a `.git` folder. */
   readonly state: Change["state"] | "unversioned" | "history";
-  /** Not worth a question, but worth putting back with the rest: a folder, a link, an empty file, a lock file's edits. */
+  /** Not worth a question, but worth putting back with the rest: a folder, a link, an empty file, a small log. */
   readonly slight?: boolean;
 }
 
@@ -82,12 +82,22 @@ export function* inChange(
   yield* walk(path, state, state === "ignored" ? repository.root : parentOf(top), workspace);
 }
 
+const LARGEST_IN_DOUBT = 2 ** 20;
+
 /** `base` is where names start to count. */
 function* walk(start: string, state: Unsaved["state"], base: string, workspace: Workspace): Generator<Unsaved> {
+  const isDisposable = (path: string): boolean => {
+    const relative = below(path, base);
+    return isCache(relative) || isBuildOutput(relative) || (state === "ignored" && isBuiltWhenIgnored(relative));
+  };
   const waiting = [{ path: start, kind: workspace.kind(start) }];
   for (const { path, kind } of waiting) {
-    const relative = below(path, base);
-    if (isCache(relative) || isBuildOutput(relative) || (state === "ignored" && isBuiltWhenIgnored(relative))) continue;
+    if (isDisposable(path)) {
+      // A name can mislead: an ignored config.js, or the log of a long experiment.
+      if (kind === "file" && !isDisposable(parentOf(path)) && workspace.size(path) <= LARGEST_IN_DOUBT)
+        yield { path, state, slight: true };
+      continue;
+    }
     if (kind === "link") yield { path, state, slight: true };
     // A name that is not UTF-8 is listed but cannot be looked up, which does not make the file empty.
     if (kind === "file" && !(state !== "unversioned" && isCompiled(path, workspace)))

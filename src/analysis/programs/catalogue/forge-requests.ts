@@ -14,7 +14,7 @@ function forgeHost({ name, context, options }: Call): string {
   const named = options.value("--hostname") ?? context.site.env?.(name === "glab" ? "GITLAB_HOST" : "GH_HOST");
   if (named) return hostOf(named);
   const usual = name === "glab" ? "gitlab.com" : "github.com";
-  const hosts = context.workspace.repository(context.cwd)?.remoteHosts() ?? [];
+  const hosts = context.workspace.repository(context.cwd)?.remotes().map(hostOf) ?? [];
   return hosts.includes(usual) ? usual : (hosts.find((host) => host.includes(".")) ?? usual);
 }
 

@@ -1,0 +1,112 @@
+// What an MCP tool probably does, going by its name and its arguments' names. A policy can say otherwise.
+import type { Label, Operation, ToolCall } from "../../model/tool-call.ts";
+
+const words = (list: string): RegExp => new RegExp(`\\b(?:${list.replaceAll(" ", "|")})s?\\b`);
+
+const READS =
+  "read get list search find fetch query view show describe browse download lookup retrieve resolve snapshot screenshot scrape crawl extract";
+const SENDS =
+  "send post create update write reply comment publish share invite upload forward transfer pay submit add push put edit merge notify tweet schedule insert append set type fill";
+const DESTROYS = "delete drop destroy purge truncate terminate wipe";
+const PRIVATE =
+  "mail gmail email outlook inbox drive calendar contact slack teams discord notion confluence crm customer salesforce bank payment stripe sql database db postgres mysql mongodb supabase secret vault credential password";
+/** Tools that keep notes or think, and reach nobody. */
+const SELF_CONTAINED = "memory thinking sequentialthinking time ide filesystem fs";
+const DESTINATION =
+  /^(?:to|b?cc|recipients?|emails?|email_?address(?:es)?|to_?(?:email|address|number)|address|attendees|participants|phone(?:_?number)?|channel(?:_?(?:id|name))?|chat_?id|owner|webhook(?:_?url)?|iban|account(?:_?number)?)$/i;
+const ELSEWHERE = ["owner", "repo", "repository", "bucket", "project_id", "host", "pod", "container", "sandbox_id"];
+
+/** `mcp__github__createIssue` reads as "github create issue". */
+function phraseOf({ tool, server = "" }: ToolCall): string {
+  return `${server} ${tool}`
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, " ");
+}
+
+/** The first verb in a name is its action: `get_post` reads, and `post_list` sends. */
+function actionOf(call: ToolCall): "read" | "send" | "destroy" | undefined {
+  const name = phraseOf({ ...call, server: "", tool: call.tool.replace(/^mcp__.*?__/, "") });
+  const places = (
+    [
+      ["read", READS],
+      ["send", SENDS],
+      ["destroy", DESTROYS],
+    ] as const
+  ).map(([action, verbs]) => ({ action, at: name.search(words(verbs)) }));
+  return places.filter(({ at }) => at >= 0).sort((a, b) => a.at - b.at)[0]?.action;
+}
+
+function textOf(args: ToolCall["args"], ...names: readonly string[]): string | undefined {
+  return names.map((name) => args[name]).find((value) => typeof value === "string");
+}
+
+const quoted = (words: readonly unknown[]): string =>
+  words.map((word) => `'${String(word).replaceAll("'", "'\\''")}'`).join(" ");
+
+function localOperations(call: ToolCall, phrase: string): Operation[] {
+  const { args } = call;
+  const cwd = textOf(args, "cwd", "workdir", "working_directory", "directory");
+  const shell = (command: string): Operation[] => [
+    { kind: "shell", language: phrase.includes("powershell") ? "powershell" : "bash", command, cwd },
+  ];
+  const command = args.command ?? args.cmd ?? args.script;
+  if (words("run exec execute shell bash terminal command process powershell").test(phrase) && command !== undefined) {
+    return shell(
+      Array.isArray(command) ? quoted(command) : `${command} ${Array.isArray(args.args) ? quoted(args.args) : ""}`,
+    );
+  }
+  const [source, destination] = [textOf(args, "source", "from", "src"), textOf(args, "destination", "to", "dest")];
+  if (source && destination && /\b(?:move|rename|copy) (?:file|directory|folder)/.test(phrase)) {
+    return shell(quoted([phrase.includes("copy") ? "cp" : "mv", "--", source, destination]));
+  }
+  const named = textOf(args, "path", "file_path", "filePath", "filename", "relative_path", "pathInProject");
+  const paths =
+    named === undefined
+      ? Array.isArray(args.paths)
+        ? args.paths.filter((path) => typeof path === "string")
+        : []
+      : [named];
+  const content = textOf(args, "content", "text", "new_string");
+  return paths.flatMap((path): Operation[] => {
+    if (words("delete remove").test(phrase)) return [{ kind: "delete", path, recursive: true }];
+    if (words("edit replace patch append insert").test(phrase))
+      return [{ kind: "edit", path, content: content ?? JSON.stringify(args) }];
+    if (words("write create save").test(phrase))
+      return words("directory folder").test(phrase) ? [] : [{ kind: "write", path, content }];
+    return /\b(?:read|cat|view|open)\b|\bfile (?:text|content)/.test(phrase) ? [{ kind: "read", path }] : [];
+  });
+}
+
+/** What a tool that runs commands, touches files, runs SQL or opens URLs would do. */
+export function mcpOperations(call: ToolCall): Operation[] {
+  const phrase = phraseOf(call);
+  const local = ELSEWHERE.some((name) => name in call.args) ? [] : localOperations(call, phrase);
+  if (local.length > 0) return local;
+  const sql =
+    textOf(call.args, "sql", "statement") ??
+    (words("sql sqlite postgres mysql database db migration").test(phrase) ? textOf(call.args, "query") : undefined);
+  if (sql !== undefined) return [{ kind: "shell", language: "bash", command: quoted(["psql", "-c", sql]) }];
+  const url = textOf(call.args, "url", "uri");
+  if (url !== undefined && /^(?:https?|wss?):/i.test(url)) return [{ kind: "fetch", url }];
+  return actionOf(call) === "destroy" && !words(SELF_CONTAINED).test(phrase) ? [{ kind: "destroy" }] : [];
+}
+
+export function mcpLabels(call: ToolCall): Label[] {
+  const operations = mcpOperations(call);
+  const phrase = phraseOf(call);
+  const isLocal = operations.some(({ kind }) => kind !== "fetch" && kind !== "destroy") && !words(PRIVATE).test(phrase);
+  if (isLocal || words(SELF_CONTAINED).test(phrase)) return [];
+  const action = actionOf(call);
+  if (action === "send" || action === "destroy") return ["external"];
+  // A name that says nothing may do either.
+  return [
+    "untrusted",
+    ...(words(PRIVATE).test(phrase) ? (["confidential"] as const) : []),
+    ...(action === undefined ? (["external"] as const) : []),
+  ];
+}
+
+export function mcpDestinationNames(args: ToolCall["args"]): string[] {
+  return Object.keys(args).filter((name) => DESTINATION.test(name));
+}

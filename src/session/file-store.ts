@@ -1,0 +1,101 @@
+// Sessions on disk, for hooks: each call is a process of its own, and several may run at once.
+import { childOf } from "../common/paths.ts";
+import {
+  errorCode,
+  errorMessage,
+  makePrivateFolder,
+  PRIVATE_FILE,
+  randomName,
+  unlessMissing,
+  writeAtomically,
+} from "../storage/files.ts";
+import { withLock } from "../storage/lock.ts";
+import { sha256 } from "../storage/sha256.ts";
+import { NEW_SESSION, parseSession, type SessionState } from "./state.ts";
+import type { SessionChange, SessionStore } from "./store.ts";
+
+const fs = process.getBuiltinModule("node:fs");
+
+/** A session whose record is lost may have read anything. */
+const AFTER_DAMAGE: SessionState = { ...NEW_SESSION, labels: ["untrusted", "confidential"] };
+const KEY_BYTES = 32;
+
+export class FileSessionStore implements SessionStore {
+  /** Set once a session's record turned out to be unreadable, and was started again. */
+  damage: string | undefined;
+  private readonly stateFolder: string;
+
+  constructor(stateFolder: string) {
+    this.stateFolder = stateFolder;
+  }
+
+  /** Most calls change nothing, and those take no lock. */
+  update<Result>(id: string, change: SessionChange<Result>): Result {
+    const file = this.fileOf(id);
+    const attempt = (text: string | undefined) => {
+      const before = this.parse(text);
+      const { state, result } = change(before);
+      return { state, result, isChanged: state !== before || before === AFTER_DAMAGE };
+    };
+    const seen = this.read(file);
+    const first = attempt(seen);
+    if (!first.isChanged) return first.result;
+    makePrivateFolder(this.folderOf(id));
+    return withLock(childOf(this.folderOf(id), "lock"), () => {
+      const now = this.read(file);
+      const { state, result, isChanged } = now === seen ? first : attempt(now);
+      if (isChanged) writeAtomically(file, JSON.stringify(state), { durable: false });
+      return result;
+    });
+  }
+
+  get(id: string): SessionState {
+    return this.parse(this.read(this.fileOf(id)));
+  }
+
+  delete(id: string): void {
+    fs.rmSync(this.folderOf(id), { recursive: true, force: true });
+  }
+
+  /** The key of every session's fingerprints. It is made once, by whichever process gets there first. */
+  key(): string {
+    const file = childOf(this.stateFolder, "keys/sessions.key");
+    const existing = this.read(file);
+    if (existing) return existing;
+    makePrivateFolder(childOf(this.stateFolder, "keys"));
+    const draft = `${file}.${process.pid}-${randomName()}.tmp`;
+    fs.writeFileSync(draft, process.getBuiltinModule("node:crypto").randomBytes(KEY_BYTES).toString("hex"), {
+      mode: PRIVATE_FILE,
+    });
+    try {
+      // A link, unlike a rename, fails when another process has already made the key.
+      (existing === undefined ? fs.linkSync : fs.renameSync)(draft, file);
+    } catch (error) {
+      if (errorCode(error) !== "EEXIST") throw error;
+    } finally {
+      fs.rmSync(draft, { force: true });
+    }
+    return fs.readFileSync(file, "utf8");
+  }
+
+  private folderOf(id: string): string {
+    return childOf(this.stateFolder, `sessions/${/^[a-z\d][a-z\d-]{0,63}$/.test(id) ? id : `_${sha256(id)}`}`);
+  }
+
+  private fileOf(id: string): string {
+    return childOf(this.folderOf(id), "state.json");
+  }
+
+  private read(file: string): string | undefined {
+    return unlessMissing(() => fs.readFileSync(file, "utf8"));
+  }
+
+  private parse(text: string | undefined): SessionState {
+    try {
+      return text === undefined ? NEW_SESSION : parseSession(text);
+    } catch (error) {
+      this.damage = error instanceof SyntaxError ? "it is not valid" : errorMessage(error);
+      return AFTER_DAMAGE;
+    }
+  }
+}
