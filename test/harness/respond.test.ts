@@ -1,10 +1,12 @@
 import { expect, it, vi } from "vitest";
 import { guardCall } from "../../src/engine/guard.ts";
+import { judge } from "../../src/engine/judge.ts";
 import { claudeCode } from "../../src/harness/claude-code.ts";
 import { respond } from "../../src/harness/respond.ts";
 import { bashEvent, createSandbox } from "../support/sandbox.ts";
 
 vi.mock("../../src/engine/guard.ts", { spy: true });
+vi.mock("../../src/engine/judge.ts", { spy: true });
 
 function answerTo(event: Record<string, unknown>) {
   const { env, project } = createSandbox();
@@ -24,7 +26,7 @@ const fail = () => {
 };
 
 it("asks when a check is stuck in a regular expression", () => {
-  vi.mocked(guardCall).mockImplementationOnce(() => /^(a+)+$/.test(`${"a".repeat(64)}b`) as never);
+  vi.mocked(judge).mockImplementationOnce(() => /^(a+)+$/.test(`${"a".repeat(64)}b`) as never);
   expect(answerTo(bashEvent("ls"))).toEqual(asks("deadline"));
 });
 
