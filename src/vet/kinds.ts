@@ -35,11 +35,12 @@ const MEDIA =
 /** ELF, Windows and zip. Mach-O's mark is no text, and is seen as four replacement characters. */
 const PROGRAM = /^(?:\u007fELF|MZ|PK.{2}[\s\S]\0|\ufffd{3,4}[^\ufffd]\0\0)/;
 const GIT_STORAGE = /(?:^|\/)\.git\/(?!hooks\/(?!.*\.sample$)|config$)/;
+const DECLARATIONS = /\.d\.[cm]?ts$/;
 const NOTICE = /^(?:licen[cs]e|copying|notice|authors|contributors|change(?:s|log)|history|readme|patents|codeowners)/;
 
 export function kindOf(name: string, start: string): Kind {
   const base = baseName(name).toLowerCase();
-  if (GIT_STORAGE.test(name)) return "data";
+  if (GIT_STORAGE.test(name) || DECLARATIONS.test(name)) return "data";
   const named = base.includes(".") ? BY_EXTENSION.get(base.slice(base.lastIndexOf(".") + 1)) : undefined;
   // Node reads a script whatever bytes it holds, and whatever its first line says.
   if (named === "javascript") return named;

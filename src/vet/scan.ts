@@ -25,6 +25,8 @@ const INTERPRETERS: readonly (readonly [Kind, RegExp])[] = [
 /** Code whose strings describe tools to a model. */
 const DEFINES_TOOLS = /modelcontextprotocol|\bFastMCP\b|\bfrom mcp\b|\bregisterTool\(/;
 const REACHES_MODEL = /"(?:mcpServers|inputSchema)"\s*:|"type"\s*:\s*"(?:command|prompt|agent)"/;
+/** Modules that are scanned as they are, and what only a bundler can load. */
+const USUAL_IMPORT = /(?<!\.d)\.(?:[cm]?[jt]sx?|s?css|less|svg|png|vue|svelte|html)$/;
 const FRONT_MATTER = /^---\n([\s\S]{0,20000}?)\n---/;
 
 export class Scan {
@@ -123,23 +125,23 @@ export class Scan {
     }
     const trace = this.follower.follow(name, code);
     this.findings.add(name, signalsOf(trace, code), code);
-    if (trigger !== "mention") this.noteStarted(trace, trigger);
+    this.noteStarted(trace, trigger === "mention" ? "use" : trigger, language);
   }
 
-  private noteStarted({ effects, imported }: Trace, trigger: Trigger): void {
+  private noteStarted({ effects, imported }: Trace, trigger: Trigger, evaluatedAs: Kind): void {
     const note = (name: string | undefined, kind: Kind | undefined): void => {
       if (name !== undefined && this.tree.files.has(name))
         this.started.set(`${trigger} ${kind} ${name}`, { name, kind, trigger });
     };
     // A server's modules run when its tools are called, so only an install passes its trigger on to them.
-    for (const name of imported)
-      if (trigger === "install" || !/\.(?:[cm]?[jt]sx?|s?css|less|svg|png|vue|svelte|html)$/.test(name))
-        note(name, "javascript");
+    for (const name of imported) if (trigger === "install" || !USUAL_IMPORT.test(name)) note(name, "javascript");
     let program = "";
     for (const effect of effects) {
       if (effect.kind === "run") program = effect.program;
-      if (effect.kind === "execute" && effect.file !== undefined)
+      if (effect.kind !== "execute") continue;
+      if (effect.file !== undefined)
         note(nameOf(effect.file), INTERPRETERS.find(([, names]) => names.test(program))?.[0]);
+      else for (const origin of effect.origins) if (origin.kind === "file") note(nameOf(origin.path), evaluatedAs);
     }
   }
 }

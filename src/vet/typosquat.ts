@@ -4,12 +4,13 @@ import { type Signal, signal } from "./finding.ts";
 /** Popular names, and the honest packages that happen to lie next to them. */
 const POPULAR: Readonly<Record<string, string>> = {
   npm: `express lodash react preact react-dom react-redux react-router axios gaxios chalk commander moment request webpack
-    typescript eslint tslint eclint oxlint prettier mocha mongoose mongodb mysql mysql2 redis ioredis dotenv cross-env jquery
+    typescript eslint tslint dtslint eclint oxlint prettier mocha mongoose mongodb mysql mysql2 redis ioredis dotenv cross-env jquery
     angular svelte rollup esbuild vitest nodemon nodemailer puppeteer playwright electron underscore bluebird async debug
     colors color yargs inquirer enquirer minimist minimatch rimraf semver fs-extra node-fetch body-parser cookie-parser
     jsonwebtoken bcrypt bcryptjs scrypt socket.io sequelize prisma graphql fastify winston cheerio tailwindcss postcss
     autoprefixer babel-core core-js classnames date-fns dayjs ethers discord.js openai langchain sharp stripe twilio
-    firebase aws-sdk superagent supertest handlebars js-yaml crypto-js tslib ts-node uglify-js http-proxy concurrently
+    firebase aws-sdk superagent supertest handlebars js-yaml crypto-js tslib ts-node uglify-js http-proxy http2-proxy
+    concurrently
     @types/node @babel/core @anthropic-ai/sdk @anthropic-ai/claude-code @modelcontextprotocol/sdk @playwright/mcp
     @modelcontextprotocol/server-filesystem @modelcontextprotocol/server-memory openclaw agent-shield`,
   pypi: `requests grequests urllib3 numpy pandas scipy scapy matplotlib django flask fastapi pydantic pytest setuptools

@@ -8,6 +8,8 @@ import type { Tree } from "./tree.ts";
 export const HOME = "/home/user";
 export const ROOT = "/vetted/tree";
 const SECONDS_PER_FILE = 20;
+/** These get a full scan of their own, so following them from a command as well would only cost time. */
+const SCANNED_ALONE = /\.[cm]?[jt]sx?$/;
 
 /** How plugins and hooks name their own folder, and how Windows and npm name the user's. */
 const ENV = {
@@ -48,6 +50,7 @@ export function workspaceOf(tree: Tree): Workspace {
     env: ENV,
     kind: (path) => kind(path) ?? (isWithin(HOME, path) || isWithin(ROOT, path) ? "folder" : undefined),
     list: (folder) => inside((name) => tree.folders.get(name))(folder) ?? [],
-    readText: (path, maxBytes) => inside((name) => tree.text(name, maxBytes))(path),
+    readText: (path, maxBytes) =>
+      SCANNED_ALONE.test(path) ? undefined : inside((name) => tree.text(name, maxBytes))(path),
   };
 }

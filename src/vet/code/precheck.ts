@@ -12,11 +12,12 @@ const CAN_ACT = new RegExp(
     "[=:]\\s{0,40}(?:require|Function|process|globalThis|global)\\b(?![.(\\w])",
     `\\b(?:require|import)\\(["']\\.[\\w@./-]{0,200}\\.(?!(?:[cm]?js|json)["'])\\w{1,20}["']`,
     `\\bimport\\s{0,40}\\((?!["'][\\w@./:-]{1,200}["']\\))`,
-    "\\b(?:eval|fetch|XMLHttpRequest|WebSocket|sendBeacon|Bun|Deno)\\b|\\bFunction\\s{0,40}[(`]",
+    "\\b(?:eval|fetch|XMLHttpRequest|WebSocket|sendBeacon|Bun|Deno)\\b(?! (?!as |satisfies )[a-z])|\\bFunction\\s{0,40}[(`]",
     "\\b(?:globalThis|global|window|self|process|module)\\s{0,40}(?:\\?\\.)?\\[",
     "\\bprocess\\s{0,40}\\??\\.\\s{0,40}(?:env\\b(?!\\.NODE_ENV)|getBuiltinModule|mainModule)",
     `\\b(?:atob|Buffer\\.from)\\(["'][\\w+/]{16}`,
     `\\bconstructor(?:["']\\])?\\((?:["'\`]|atob|Buffer)|constructor\\.constructor`,
+    `\\.d\\.[cm]?ts["']`,
     // A letter that is spelled as an escape.
     "\\\\u(?:00|\\{0{0,8})(?:[46][1-9a-fA-F]|[57][0-9aA])",
   ].join("|"),
