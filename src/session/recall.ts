@@ -16,7 +16,10 @@ import type { SessionState } from "./state.ts";
 
 export const packageKey = ({ ecosystem, name }: EffectOf<"install">): string =>
   `package ${ecosystem} ${name?.toLowerCase()}`;
-export const fileKey = (path: string): string => `file ${path}`;
+/** A skill, or a harness's memory, is a folder of files that is approved as one. */
+const ONE_WHOLE = /^.*?\/(?:skills\/[^/]+|memory)(?=\/)/;
+
+export const fileKey = (path: string): string => `file ${(/\.md$/.test(path) && ONE_WHOLE.exec(path)?.[0]) || path}`;
 
 export interface Recollection {
   readonly state: SessionState;
