@@ -1,9 +1,10 @@
 import path from "node:path";
 import type { Command } from "commander";
 import { displayText } from "../common/display.ts";
-import { isWithin } from "../common/paths.ts";
+import { isWithin, lineage } from "../common/paths.ts";
 import { showPath } from "../common/places.ts";
 import type { Workspace } from "../model/workspace.ts";
+import { DAY_MS } from "../storage/sweep.ts";
 import { planRestore, type RestoreOptions, type Step } from "../undo/plan.ts";
 import { isChange, restore } from "../undo/restore.ts";
 import type { Header, Snapshot } from "../undo/snapshot.ts";
@@ -105,12 +106,26 @@ function describeSteps(steps: readonly Step[], workspace: Workspace, most: numbe
     : lines;
 }
 
+/** A deleted folder's clean files were not kept, and git restore would discard the edits that have just come back. */
+function adviceOnCleanFiles(steps: readonly Step[]): string[] {
+  const workspace = createWorkspace({ cwd: "/", deadlineMs: DAY_MS });
+  const made = steps.filter(({ item, action }) => item.kind === "folder" && action === "create");
+  const folders = new Set(made.map(({ item }) => item.path));
+  const isMissing = (file: string): boolean =>
+    lineage(file).some((folder) => folders.has(folder)) && workspace.kind(file) === undefined;
+  return [...new Set([...folders].map((folder) => workspace.repository(folder)))].flatMap((repository) =>
+    repository?.trackedFiles()?.some(isMissing)
+      ? `Git holds the files that are still missing. In ${displayText(repository.root)}, run: git checkout-index -aq`
+      : [],
+  );
+}
+
 async function undo(id: string | undefined, options: Options): Promise<void> {
   const { yes = false, dryRun = false, json = false } = options;
   // The guard reads a word such as --list as an option, so it must not count as a folder here.
   if (options.to?.startsWith("-")) throw new Error("--to needs a folder.");
   const cwd = workingFolder();
-  const workspace = createWorkspace({ cwd, deadlineMs: Infinity });
+  const workspace = createWorkspace({ cwd, deadlineMs: DAY_MS });
   const store = storeOf(workspace.home);
   const headers = listSnapshots(store);
   if (options.list) return list(headers, options, workspace);
@@ -139,7 +154,7 @@ async function undo(id: string | undefined, options: Options): Promise<void> {
     );
     printJson({ snapshot: summary(snapshot), restored: isAgreed, changes, replaced: replaced ?? null });
   } else if (isAgreed) {
-    print(`Restored ${counted(steps.filter(isChange).length, "item")}.`);
+    print(`Restored ${counted(steps.filter(isChange).length, "item")}.`, ...adviceOnCleanFiles(steps));
     if (replaced) print(`What they replaced is kept: agent-shield undo ${replaced} brings it back.`);
     if (skipped.length > 0) print("Not restored (try --to FOLDER):", ...describeSteps(skipped, workspace, STEPS_SHOWN));
   } else if (isWanted) print(`Nothing was changed. To restore, run: agent-shield undo ${snapshot.id} --yes`);

@@ -67,7 +67,11 @@ function takeSnapshot(call: ToolCall, { effects, losses }: Situation, { workspac
     const snapshot = draft.save({ project: workspace.project, before: describeCall(call, workspace) });
     return { id: snapshot?.id, shortfall: draft.shortfall };
   } catch (error) {
-    return { shortfall: displayText(`no snapshot could be saved (${errorMessage(error)})`, LONGEST_CALL_SHOWN) };
+    // Node's messages end in the call and a long path.
+    const [cause] = errorMessage(error).split(", ");
+    return {
+      shortfall: displayText(`nothing could be saved in ~/.agent-shield/snapshots (${cause})`, LONGEST_CALL_SHOWN),
+    };
   }
 }
 

@@ -2,6 +2,7 @@
 import { below, childOf, isWithin } from "../common/paths.ts";
 import { isScratch } from "../common/places.ts";
 import { stateFolder } from "../common/state-folder.ts";
+import { isKnown } from "../common/unknown.ts";
 import type { Effect, EffectOf } from "../model/effect.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { type Destructive, destroyedBy, droppedStashes, repositoryHit } from "../rules/facts/destroyed.ts";
@@ -16,6 +17,7 @@ const NOT_FILES = /^\/(?:proc|sys|dev(?!\/shm))\//;
 const COPYING_MS = 1_000;
 /** Larger files are copied last and by size, so that one of them cannot crowd out many small ones. */
 const LARGE_BYTES = 2 ** 20;
+const EMPTY_FOLDER_SEARCH_MS = 200;
 
 export class Gathering {
   private readonly draft: Draft;
@@ -25,6 +27,7 @@ export class Gathering {
   private readonly paths = new Set<string>();
   /** By repository: files whose staged content goes too, and may differ from what is on disk. */
   private readonly staged = new Map<string, Set<string>>();
+  private searchEnds: number | undefined;
 
   constructor(draft: Draft, workspace: Workspace, timeLeft: () => number) {
     this.draft = draft;
@@ -38,7 +41,7 @@ export class Gathering {
     const { draft, workspace } = this;
     for (const effect of losses) draft.attempt(() => this.findLost(effect));
     for (const effect of effects) if (effect.kind === "move") draft.attempt(() => this.findMoved(effect));
-    for (const effect of losses) if (effect.kind === "delete") draft.attempt(() => this.findFolders(effect));
+    for (const effect of effects) draft.attempt(() => this.findSlight(effect));
     const weight = (path: string): number => Math.max(LARGE_BYTES, workspace.size(path));
     const paths = [...this.paths].sort((a, b) => weight(a) - weight(b));
     const copy = (path: string): void => draft.attempt(() => draft.addPath(path));
@@ -70,23 +73,37 @@ export class Gathering {
       for (const file of unsavedFiles(path, this.workspace)) this.note(file);
   }
 
-  /** Git says nothing of an empty folder among tracked files. */
-  private findFolders({ path, movedFrom, recursive, contentsOnly }: EffectOf<"delete">): void {
+  /** What is not worth a snapshot of its own comes along with the rest, such as a link that `rm notes/*` names. */
+  private findSlight(effect: Effect): void {
+    if (effect.host !== undefined || effect.ifEmpty !== undefined) return;
+    if (effect.kind === "discard" && effect.lost.what === "untracked" && effect.lost.folders)
+      for (const path of effect.lost.paths) this.findEmptyFolders(path);
+    if (effect.kind !== "delete" || effect.contentsOnly || !isKnown(effect.path)) return;
+    for (const { path, slight } of destroyedBy(effect, this.workspace)) if (slight) this.add(path);
+    if (effect.recursive) this.findEmptyFolders(effect.movedFrom ?? effect.path);
+  }
+
+  /** Git says nothing of these. They hold no work, so a large tree is not searched to its end. */
+  private findEmptyFolders(top: string): void {
     const { workspace } = this;
-    const top = movedFrom ?? path;
-    if (!recursive || contentsOnly || workspace.kind(top) !== "folder" || isScratch(top, {}, workspace)) return;
-    const root = workspace.repository(top)?.root;
-    if (root === undefined) return;
-    this.walk(top, (each) => {
-      const relative = below(each, root);
-      const isFolder = workspace.kind(each) === "folder" && !each.endsWith("/.git");
-      return isFolder && !isCache(relative) && !isBuildOutput(relative);
-    });
+    const root = workspace.kind(top) === "folder" ? workspace.repository(top)?.root : undefined;
+    if (root === undefined || isScratch(top, {}, workspace)) return;
+    this.searchEnds ??= Date.now() + EMPTY_FOLDER_SEARCH_MS;
+    const waiting = [top];
+    for (const folder of waiting) {
+      const relative = below(folder, root);
+      if (folder.endsWith("/.git") || isCache(relative) || isBuildOutput(relative)) continue;
+      const entries = workspace.list(folder);
+      if (entries.length === 0) this.add(folder);
+      if (Date.now() > this.searchEnds) return;
+      for (const { name, kind } of entries) if (kind === "folder") waiting.push(childOf(folder, name));
+    }
   }
 
   private note({ path, state }: Unsaved): void {
-    if (state === "history") this.walk(path, () => true);
-    else this.add(path);
+    this.add(path);
+    if (state !== "history" || this.workspace.kind(path) !== "folder") return;
+    for (const { name } of this.workspace.list(path)) this.note({ path: childOf(path, name), state });
   }
 
   private noteStaged({ path, state }: Unsaved, effect: EffectOf<"discard">): void {
@@ -118,17 +135,8 @@ export class Gathering {
     }
   }
 
-  private walk(top: string, isWanted: (path: string) => boolean): void {
-    const waiting = [top];
-    for (const path of waiting) {
-      if (!isWanted(path)) continue;
-      this.add(path);
-      if (this.workspace.kind(path) === "folder")
-        for (const { name } of this.workspace.list(path)) waiting.push(childOf(path, name));
-    }
-  }
-
   private add(path: string): void {
+    if (this.paths.has(path)) return;
     if (this.paths.size >= MOST_FILES)
       throw new Error(`it is too large for a snapshot (over ${MOST_FILES.toLocaleString("en")} files)`);
     if (this.paths.size > 0 && this.timeLeft() < COPYING_MS) throw new Error("it is too large to list in time");
