@@ -16,7 +16,7 @@ export function analyse(call: ToolCall, workspace: Workspace): Effect[] {
     const root = new Context(analysis, { cwd: "/" });
     if (call.cwd.length > LIMITS.pathCharacters) throw new LimitError("limit", "its working folder's name is too long");
     const context = root.with({ cwd: absolutePath(root, call.cwd) });
-    for (const operation of call.operations) followOperation(context, operation, call.tool);
+    for (const operation of call.operations) followOperation(context, operation);
   } catch (error) {
     analysis.effects.push(gapFor(error));
   }

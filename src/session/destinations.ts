@@ -17,7 +17,7 @@ function valuesIn(value: unknown): string[] {
   });
 }
 
-/** Those that a policy declares, or else those that an MCP tool's argument names suggest. */
+/** Those that a policy declares, or else those that the harness names or an MCP tool's argument names suggest. */
 function destinationsOf(call: ToolCall, { layers }: Config): Destination[] {
   const declared = layers
     .flatMap(({ policy }) => argumentsOf(policy, call))
@@ -33,8 +33,9 @@ function destinationsOf(call: ToolCall, { layers }: Config): Destination[] {
   const isDescribed = layers.some(({ policy }) =>
     Object.values(entryOf(policy.tools, call.tool)?.args ?? {}).some(({ destination }) => destination !== undefined),
   );
-  if (isDescribed || !call.mcp) return declared;
-  return mcpDestinationNames(call.args).flatMap((name) => valuesIn(call.args[name]).map((value) => ({ name, value })));
+  const names = call.destinationArgs ?? (call.mcp ? mcpDestinationNames(call.args) : undefined);
+  if (isDescribed || names === undefined) return declared;
+  return names.flatMap((name) => valuesIn(call.args[name]).map((value) => ({ name, value })));
 }
 
 /** What a tool takes elsewhere. A tool that only works on this machine's files or shell has effects of its own instead. */

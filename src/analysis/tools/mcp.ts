@@ -89,13 +89,14 @@ export function mcpOperations(call: ToolCall): Operation[] {
   if (sql !== undefined) return [{ kind: "shell", language: "bash", command: quoted(["psql", "-c", sql]) }];
   const url = textOf(call.args, "url", "uri");
   if (url !== undefined && /^(?:https?|wss?):/i.test(url)) return [{ kind: "fetch", url }];
-  return actionOf(call) === "destroy" && !words(SELF_CONTAINED).test(phrase) ? [{ kind: "destroy" }] : [];
+  if (actionOf(call) !== "destroy" || words(SELF_CONTAINED).test(phrase)) return [];
+  return [{ kind: "alter", subject: "api", consequence: `Deletes data on a service, through ${call.tool}.` }];
 }
 
 export function mcpLabels(call: ToolCall): Label[] {
   const operations = mcpOperations(call);
   const phrase = phraseOf(call);
-  const isLocal = operations.some(({ kind }) => kind !== "fetch" && kind !== "destroy") && !words(PRIVATE).test(phrase);
+  const isLocal = operations.some(({ kind }) => kind !== "fetch" && kind !== "alter") && !words(PRIVATE).test(phrase);
   if (isLocal || words(SELF_CONTAINED).test(phrase)) return [];
   const action = actionOf(call);
   if (action === "send" || action === "destroy") return ["external"];

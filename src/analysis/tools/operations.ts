@@ -3,7 +3,7 @@ import { LIMITS } from "../../common/limits.ts";
 import { admit } from "../../common/unknown.ts";
 import type { Operation } from "../../model/tool-call.ts";
 import type { Context } from "../context.ts";
-import { readFile, removePaths, writeFile } from "../files.ts";
+import { readFile, removePaths, transferPaths, writeFile } from "../files.ts";
 import { absolutePath, expandHome } from "../locate.ts";
 import { sendRequest } from "../network.ts";
 import { searchFiles } from "../programs/search.ts";
@@ -23,15 +23,18 @@ function withinLimit(context: Context, command: string): string {
   );
 }
 
-export function followOperation(context: Context, operation: Operation, tool: string): void {
+export function followOperation(context: Context, operation: Operation): void {
   if ("path" in operation && (operation.path?.length ?? 0) > LIMITS.commandCharacters) {
     context.gap("limit", `its path is over ${LIMITS.commandCharacters} characters long`);
     return;
   }
   switch (operation.kind) {
     case "shell": {
-      const { cwd, language, command } = operation;
-      const inner = cwd ? context.with({ cwd: absolutePath(context, pathOf(context, cwd)) }) : context;
+      const { cwd, language, command, env = {}, host } = operation;
+      const there = host === undefined ? context : context.on({ host: admit(host) });
+      const inner = (cwd ? there.with({ cwd: absolutePath(there, pathOf(there, cwd)) }) : there).withEnv(
+        new Map(Object.entries(env).map(([name, value]) => [name, admit(value)])),
+      );
       const code = admit(withinLimit(context, command))
         .replace(/^\ufeff/, "")
         .replaceAll("\r\n", "\n")
@@ -48,6 +51,18 @@ export function followOperation(context: Context, operation: Operation, tool: st
     case "delete":
       removePaths(context, [pathOf(context, operation.path)], { recursive: operation.recursive ?? false });
       break;
+    case "move":
+      transferPaths(context, [pathOf(context, operation.path)], pathOf(context, operation.to), {
+        move: true,
+        exact: true,
+      });
+      break;
+    case "upload":
+      sendRequest(context, {
+        url: admit(operation.to),
+        body: readFile(context, pathOf(context, operation.path)),
+      });
+      break;
     case "read":
       context.print(readFile(context, pathOf(context, operation.path)));
       break;
@@ -63,8 +78,8 @@ export function followOperation(context: Context, operation: Operation, tool: st
     case "fetch":
       context.print(sendRequest(context, { url: admit(operation.url), method: "GET" }));
       break;
-    case "destroy":
-      context.alter("api", `Deletes data on a service, through ${tool}.`);
+    case "alter":
+      context.alter(operation.subject, operation.consequence, operation.instead);
       break;
     case "schedule":
       break;
