@@ -80,10 +80,12 @@ function gitVerb(args: readonly string[]): string {
   return args.find((arg, at) => !arg.startsWith("-") && args[at - 1] !== "-C" && args[at - 1] !== "-c") ?? "";
 }
 
-/** What the application or its policy says of the tool. */
-function declared({ labels = [], class: toolClass }: Conduct): Behaviour | undefined {
+/** What the labels and the class say. */
+function declared({ effects, labels = [], class: toolClass }: Conduct): Behaviour | undefined {
   if (toolClass === "destructive") return "destructive_write";
-  const onlyReads = toolClass === undefined ? labels.includes("untrusted") : toolClass === "read";
+  // A request that was seen says for itself whether it carries data.
+  const fetches = labels.includes("untrusted") || effects.some(({ kind }) => kind === "send");
+  const onlyReads = toolClass === undefined ? fetches : toolClass === "read";
   if (labels.includes("external") && !onlyReads) return "external_write";
   if (toolClass === "write") return "internal_write";
   if (labels.includes("confidential")) return "sensitive_read";

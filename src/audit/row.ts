@@ -71,6 +71,13 @@ export const GENESIS: Receipt = {
 /** JSON leaves these as they are, but a terminal or an editor would act on them. */
 const DISPLAY_CONTROLS = /[\u007f-\u009f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
 
+export function inertJson(value: unknown, indent?: number): string {
+  return JSON.stringify(value, null, indent).replace(
+    DISPLAY_CONTROLS,
+    (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
 const sealOf = (hash: string): string => `,"entry_hash":"${hash}"}`;
 
 /** The row that follows `previous`. Its hash covers the very bytes of the line, so no second spelling of it verifies. */
@@ -82,10 +89,7 @@ export function sealRow(body: RowBody, previous: Receipt): { readonly row: Audit
     ...body,
     prev_hash: previous.entry_hash,
   };
-  const text = JSON.stringify(open).replace(
-    DISPLAY_CONTROLS,
-    (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  const text = inertJson(open);
   const hash = sha256(text);
   return { row: { ...open, entry_hash: hash }, line: `${text.slice(0, -1)}${sealOf(hash)}\n` };
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { inertJson } from "../audit/row.ts";
 import { displayText } from "../common/display.ts";
 import { totalOf } from "../measure/trajectory/model.ts";
 import { saveTrajectoryModel, trajectoryModelPath } from "../measure/trajectory/store.ts";
@@ -24,7 +25,7 @@ import {
   reportDamage,
   withFilters,
 } from "./log-source.ts";
-import { print, printJson } from "./terminal.ts";
+import { print } from "./terminal.ts";
 
 interface Options extends FilterOptions {
   readonly limit: number;
@@ -49,6 +50,7 @@ const SUGGESTIONS = { withCalls: 2, withCounts: 10 };
 const FEWEST_TRAINING_CALLS = 200;
 
 const here = (): ReturnType<typeof createWorkspace> => createWorkspace({ cwd: process.cwd(), deadlineMs: Infinity });
+const printJson = (value: unknown): void => print(inertJson(value, 2));
 const asJson = ({ call, trajectory }: ExplainedCall): object => ({ ...call.row, trajectory });
 
 function whyEmpty({ source, filter, config }: Request): string {
@@ -64,7 +66,10 @@ function showRecent(request: Request): void {
   const questions = new Questions();
   const calls = new Tail(source, filter, modelFor(home)).last(options.limit, (call) => questions.add(call));
   if (options.json) {
-    printJson(calls.map(asJson));
+    // One call a line, because a whole log would not fit in one string.
+    print("[");
+    for (const [at, call] of calls.entries()) print(inertJson(asJson(call)) + (at < calls.length - 1 ? "," : ""));
+    print("]");
     return;
   }
   const lines = new CallLines(options.full === true);
@@ -82,7 +87,7 @@ async function follow({ source, filter, options, home }: Request): Promise<never
   const tail = new Tail(source, filter, modelFor(home));
   const lines = new CallLines(options.full === true);
   for (let calls = tail.last(options.limit), damaged = 0; ; calls = tail.added()) {
-    for (const call of calls) print(...(options.json ? [JSON.stringify(asJson(call))] : lines.of(call)));
+    for (const call of calls) print(...(options.json ? [inertJson(asJson(call))] : lines.of(call)));
     if (source.damagedLines > damaged) reportDamage(source);
     damaged = source.damagedLines;
     await sleep(POLL_MS);

@@ -3,7 +3,7 @@ import type { Behaviour } from "../audit/behaviour.ts";
 import { type AuditRow, readRows, readRowsNewestFirst } from "../audit/index.ts";
 import { FORMAT_VERSION } from "../audit/row.ts";
 import { isBehaviour } from "../measure/trajectory/model.ts";
-import { behaviourOfCall } from "../measure/trajectory/states.ts";
+import { behaviourOfJudged } from "../measure/trajectory/states.ts";
 import type { Operation, ToolClass } from "../model/tool-call.ts";
 import type { PolicyFile } from "../policy/index.ts";
 import { entryOf } from "../policy/patterns.ts";
@@ -16,6 +16,7 @@ function operationsOf({ action, target }: AuditRow): Operation[] {
     return [{ kind: "shell", language: action, command: target }];
   if (action === "read" || action === "write" || action === "delete") return [{ kind: action, path: target }];
   if (action === "search") return [{ kind: action, pattern: "", showsLines: false }];
+  if (action === "alter") return [{ kind: action, subject: "api", consequence: "" }];
   return action === "fetch" ? [{ kind: action, url: target }] : [];
 }
 
@@ -52,8 +53,7 @@ export class LogSource {
     const toolClass = declared?.class ?? (row.details.class as ToolClass | undefined);
     const key = [row.action, row.target, labels, toolClass, findings.map(({ rule }) => rule)].join("\0");
     const state =
-      this.states.get(key) ??
-      behaviourOfCall({ operations: operationsOf(row), cwd: cwd || "/", labels, findings, class: toolClass });
+      this.states.get(key) ?? behaviourOfJudged(operationsOf(row), cwd || "/", { labels, findings, class: toolClass });
     if (this.states.size >= STATES_REMEMBERED) this.states.clear();
     this.states.set(key, state);
     return state;

@@ -16,7 +16,7 @@ export interface ExplainedCall {
 }
 
 /** Newest first, until the calls are older than `since`. */
-export function* callsSince(source: LogSource, since = -Infinity): Generator<LoggedCall> {
+export function* callsSince(source: LogSource, since: number = -Infinity): Generator<LoggedCall> {
   let old = 0;
   for (const call of source.newestFirst()) {
     old = call.time < since ? old + 1 : 0;

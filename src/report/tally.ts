@@ -10,12 +10,14 @@ export interface RuleCount extends VerdictCounts {
   monitored: number;
 }
 
+type Totals = VerdictCounts & Record<"monitored" | "approved" | "refused", number>;
+
 export const noCalls = (): VerdictCounts => ({ allow: 0, ask: 0, deny: 0 });
 export const callsIn = ({ allow, ask, deny }: VerdictCounts): number => allow + ask + deny;
 export const stopsIn = ({ ask, deny }: VerdictCounts): number => ask + deny;
 
 export class Tally {
-  readonly totals = { ...noCalls(), monitored: 0, approved: 0, refused: 0 };
+  readonly totals: Totals = { ...noCalls(), monitored: 0, approved: 0, refused: 0 };
   private readonly byRule = new Map<string, RuleCount>();
 
   add(call: LoggedCall): void {

@@ -18,8 +18,8 @@ export interface Timeline {
 }
 
 export class TimelineBuilder {
-  first = Infinity;
-  last = -Infinity;
+  first: number = Infinity;
+  last: number = -Infinity;
   private readonly byMinute = new Map<number, VerdictCounts>();
 
   add({ time, verdict }: LoggedCall): void {

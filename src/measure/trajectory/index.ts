@@ -6,6 +6,6 @@ export {
   type Transition,
   trajectoryEvidence,
 } from "./model.ts";
-export { behaviourOfCall, type CallToClassify } from "./states.ts";
+export { behaviourOfCall } from "./states.ts";
 export { loadTrajectoryModel } from "./store.ts";
 export { trainTrajectoryModel } from "./train.ts";

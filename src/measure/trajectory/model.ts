@@ -24,6 +24,8 @@ export interface Transition {
   readonly from: Behaviour;
   readonly to: Behaviour;
   readonly probability: number;
+  /** How often the reference holds it. */
+  readonly seen: number;
 }
 
 export interface TrajectoryEvidence {
@@ -92,6 +94,6 @@ export function trajectoryEvidence(
     sequence,
     surprisal,
     anomalyPercentile: percentileOf(surprisal, quantiles),
-    unusualTransition: isUnusual ? { from, to, probability } : null,
+    unusualTransition: isUnusual ? { from, to, probability, seen: counts[from][to] } : null,
   };
 }

@@ -76,8 +76,8 @@ export function rulesCard(all: readonly RuleCount[]): Markup {
 
 export function transitionsCard(transitions: readonly TransitionCount[], modelName: string): Markup {
   const rows = transitions.slice(0, TRANSITIONS_SHOWN).map(
-    ({ from, to, probability, calls, stopped }) => html`<tr><th scope="row"><code>${from} → ${to}</code></th>
-      <td>${(probability * 100).toPrecision(2)}%</td>${cell(calls)}${cell(stopped)}</tr>`,
+    ({ from, to, probability, seen, calls, stopped }) => html`<tr><th scope="row"><code>${from} → ${to}</code></th>
+      <td>${seen === 0 ? "unseen" : `${(probability * 100).toPrecision(2)}%`}</td>${cell(calls)}${cell(stopped)}</tr>`,
   );
   const table = html`<table><thead><tr><th>Transition</th><th>Chance</th><th>Calls</th><th>Stopped</th></tr></thead>
     <tbody>${rows}</tbody></table>`;

@@ -49,7 +49,7 @@ white-space:nowrap;background:var(--lane);color:var(--soft)}
 .step{min-height:34px}.flow .stopped{background:var(--wash);box-shadow:inset 3px 0 var(--red);padding-bottom:10px}
 .flow .gap{padding-block:6px 2px;color:var(--soft);font-size:12.5px}.gap b{color:var(--red)}
 .lanes{position:absolute;left:12px;top:0;width:var(--lanes);height:100%;
-background:linear-gradient(90deg,#0000 calc(50% - .5px),var(--rule) 0 calc(50% + .5px),#0000 0) 0 0/33.34% 100%}
+background:linear-gradient(90deg,#0000 calc(50% - 1px),var(--lane) 0 calc(50% + 1px),#0000 0) 0 0/calc(100%/3) 100%}
 .lanes svg{overflow:visible}.lanes line,.edge{stroke:var(--calm);stroke-width:2;fill:none;vector-effect:non-scaling-stroke}
 .gap line{stroke-dasharray:2 4}.stopped .edge{stroke:var(--red)}
 .node{fill:var(--card);stroke:var(--calm);stroke-width:2.5}.stop{fill:var(--red)}
