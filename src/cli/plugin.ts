@@ -3,7 +3,8 @@ import path from "node:path";
 import type { Command } from "commander";
 import { structuredPatch } from "diff";
 import { displayText } from "../common/display.ts";
-import { harnessNamed } from "../harness/index.ts";
+import type { Harness } from "../harness/harness.ts";
+import { HARNESSES, harnessNamed, isPresent } from "../harness/index.ts";
 import { statusOf, tryHook } from "../harness/install/health.ts";
 import { survivesUpgrades } from "../harness/install/node-path.ts";
 import {
@@ -15,10 +16,11 @@ import {
   planEnable,
   type Target,
 } from "../harness/install/plan.ts";
-import { confirm, hasTerminal, paint, print, printJson } from "./terminal.ts";
+import { errorMessage } from "../storage/files.ts";
+import { confirm, hasTerminal, paint, print, printError, printJson } from "./terminal.ts";
 
 interface Options {
-  readonly harness: string;
+  readonly harness?: string;
   readonly project?: string;
   readonly yes?: boolean;
   readonly force?: boolean;
@@ -26,18 +28,20 @@ interface Options {
   readonly json?: boolean;
 }
 
+const DEFAULT_HARNESS = "claude-code";
+const EXIT_ERROR = 2;
 const LONGEST_LINE = 4_000;
 const STATE_STYLES = { enabled: "green", partial: "yellow", disabled: "red" } as const;
 
 const shown = (text: string): string => displayText(text, LONGEST_LINE);
 
-function targetOf({ harness, project }: Options): Target {
+function targetOf(harness: Harness, { project }: Options): Target {
   if (project !== undefined && !fs.statSync(project, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Error(`--project needs a folder, and "${project}" is not one.`);
   }
   const scope = { env: process.env, project: project && path.resolve(project) };
   // This file is built into a folder just below dist/.
-  return { ...harnessNamed(harness), scope, dist: path.join(import.meta.dirname, "..") };
+  return { ...harness, scope, dist: path.join(import.meta.dirname, "..") };
 }
 
 function showPlan({ file, before = "", after = "", writes, removals }: Plan): void {
@@ -52,6 +56,10 @@ function showPlan({ file, before = "", after = "", writes, removals }: Plan): vo
   }
   for (const each of writes.keys()) print(shown(`write ${each}`));
   for (const each of removals) print(shown(`remove ${each}`));
+}
+
+function showManualStep(step: string | undefined): void {
+  if (step !== undefined) print(paint("yellow", shown(`Left for you to do: ${step}`)));
 }
 
 /** Shows the plan, and carries it out if the user agrees. Returns whether it did. */
@@ -75,8 +83,7 @@ async function offer(plan: Plan, target: Target, options: Options, check?: () =>
   return true;
 }
 
-async function enable(options: Options): Promise<void> {
-  const target = targetOf(options);
+async function enable(target: Target, options: Options): Promise<void> {
   const plan = planEnable(target);
   const launch = launchFor(target);
   const check = (): void => {
@@ -94,10 +101,10 @@ async function enable(options: Options): Promise<void> {
   if (!survivesUpgrades(launch.node))
     print(shown(`The hook runs on ${launch.node}. Run enable again before you remove that Node.`));
   for (const obstacle of target.wiring.obstacles(target.scope)) print(paint("yellow", shown(`Warning: ${obstacle}`)));
+  showManualStep(target.wiring.manualStep?.(target.scope));
 }
 
-async function disable(options: Options): Promise<void> {
-  const target = targetOf(options);
+async function disable(target: Target, options: Options): Promise<void> {
   const plan = planDisable(target);
   const already = changesNothing(plan);
   if (already || (await offer(plan, target, options))) {
@@ -105,16 +112,16 @@ async function disable(options: Options): Promise<void> {
   }
 }
 
-function status(options: Options): void {
-  const target = targetOf(options);
+function status(target: Target, options: Options): void {
   const found = statusOf(target);
   process.exitCode = found.state === "disabled" ? 1 : 0;
   if (options.json) {
     printJson(found);
     return;
   }
+  const harness = found.harness === DEFAULT_HARNESS ? "" : `--harness ${found.harness} `;
   const command = shown(
-    `agent-shield-plugin ${options.project ? `--project ${JSON.stringify(options.project)} ` : ""}enable`,
+    `agent-shield-plugin ${harness}${options.project ? `--project ${JSON.stringify(options.project)} ` : ""}enable`,
   );
   print(
     `${paint(STATE_STYLES[found.state], found.state)}: ${shown(found.settings)}`,
@@ -122,13 +129,43 @@ function status(options: Options): void {
   );
   if (found.state === "partial") print(`To repair the install, run: ${command}`);
   else if (found.outdated) print(`The installed hook is from another build. To update it, run: ${command}`);
+  showManualStep(found.manualStep);
+}
+
+/** Only a person who will be asked about each one is offered every harness that is found. */
+function targetsOf(options: Options): Target[] {
+  const offers = options.harness === undefined && hasTerminal() && !options.yes && !options.force && !options.json;
+  const fits = (harness: Harness): boolean =>
+    isPresent(harness, process.env) && (options.project === undefined || harness.wiring.projectScript !== undefined);
+  const found = offers ? HARNESSES.filter(fits) : [];
+  const chosen = found.length > 0 ? found : [harnessNamed(options.harness ?? DEFAULT_HARNESS)];
+  return chosen.map((harness) => targetOf(harness, options));
+}
+
+/** With several harnesses, a fault in one does not stop the rest, and declining some is no failure. */
+async function forEach(options: Options, act: (target: Target, options: Options) => unknown): Promise<void> {
+  const targets = targetsOf(options);
+  if (targets.length > 1) print(`Found ${targets.map(({ wiring }) => wiring.title).join(", ")}.`);
+  const codes: number[] = [];
+  for (const target of targets) {
+    if (targets.length > 1) print("", paint("bold", target.wiring.title));
+    process.exitCode = 0;
+    try {
+      await act(target, options);
+      codes.push(Number(process.exitCode));
+    } catch (error) {
+      printError(errorMessage(error));
+      codes.push(EXIT_ERROR);
+    }
+  }
+  process.exitCode = codes.includes(EXIT_ERROR) ? EXIT_ERROR : Math.min(...codes);
 }
 
 export function register(program: Command): void {
   const plugin = program
     .command("plugin")
     .description("wire the guard into a harness, or take it out")
-    .option("--harness <name>", "the harness to wire", "claude-code")
+    .option("--harness <name>", `one of ${HARNESSES.map(({ protocol }) => protocol.name).join(", ")}`)
     .option("--project <dir>", "use this project's settings instead of the user's")
     .option("-y, --yes", "write without asking")
     .option("--force", "the same as --yes")
@@ -139,13 +176,13 @@ export function register(program: Command): void {
   plugin
     .command("enable")
     .description("install the hook and add it to the settings")
-    .action(() => enable(plugin.opts()));
+    .action(() => forEach(plugin.opts(), enable));
   plugin
     .command("disable")
     .description("take the hook out of the settings")
-    .action(() => disable(plugin.opts()));
+    .action(() => forEach(plugin.opts(), disable));
   plugin
     .command("status")
     .description("say whether the hook is wired and working")
-    .action(() => status(plugin.opts()));
+    .action(() => forEach(plugin.opts(), status));
 }

@@ -60,32 +60,61 @@ export interface Launch {
   readonly inProject: boolean;
 }
 
-/** An item that belongs in the array at `path` in a settings file. */
+/** `jsonc` allows comments. */
+export type Dialect = "json" | "jsonc" | "json5";
+
+/** An item that belongs in the array at `path` in a settings file, or with `set`, the value that belongs at `path`. */
 export interface SettingsEntry {
   readonly path: readonly string[];
-  readonly value: JsonObject;
+  readonly value: unknown;
+  readonly set?: boolean;
 }
 
-/** Where a harness keeps its hooks, and what ours look like there. */
-export interface Wiring {
+/** Code that a harness loads into its own process, where others start a hook. */
+export interface Module {
+  /** Where the user's copy of the entry file goes. It becomes the launch's `script`. */
+  script(scope: Scope): string;
+  /** The text of each file to install, by path, in the order to write them. `dist` is the built package's folder. */
+  files(dist: string, script: string): ReadonlyMap<string, string>;
+  /** Node's arguments for a trial that loads the module, takes the protocol's `shellEvent` on stdin, and prints the answer. */
+  trial(script: string): readonly string[];
+}
+
+/** What is installed for a harness, and where it is named. */
+interface Installation {
   readonly title: string;
-  /** The built executable that is installed, by its name in hooks/. */
-  readonly bundle: string;
-  /** Where a project keeps its copy of the executable. */
-  readonly projectScript: string;
+  /** The built executable that is installed, by its name in hooks/, or else a module. */
+  readonly bundle: string | Module;
+  /** Where a project keeps its copy of the executable. Without it, only the user's settings can be wired. */
+  readonly projectScript?: string;
   settingsFile(scope: Scope): string;
-  entries(launch: Launch): readonly SettingsEntry[];
-  /** The place of each handler of ours, whichever version wrote it. */
+  /** What else, in any settings that apply to this scope, keeps the hook from running. */
+  obstacles(scope: Scope): readonly string[];
+  /** What is left for the user to do after `enable`, such as trusting the hook. */
+  manualStep?(scope: Scope): string | undefined;
+}
+
+/** A settings file that we share with the user, and what our hooks look like there. */
+export interface Wiring extends Installation {
+  readonly dialect?: Dialect;
+  /** `settings` are the file's values, without the handlers that are ours. */
+  entries(launch: Launch, settings?: JsonObject): readonly SettingsEntry[];
+  /** The place of each handler or value of ours, whichever version wrote it, in the file's order within each list. */
   ownHandlers(settings: JsonObject): readonly (readonly (string | number)[])[];
   /** Whether these settings start the hook on every event, as `entries` would. */
   isWired(settings: JsonObject, launch: Launch): boolean;
   /** Why the harness would ignore this whole file. */
   invalidity(settings: JsonObject): string | undefined;
-  /** What else, in any settings that apply to this scope, keeps the hook from running. */
-  obstacles(scope: Scope): readonly string[];
+}
+
+/** A file that is ours whole, in a folder from which the harness loads every file. */
+export interface FileWiring extends Installation {
+  wholeFile(launch: Launch, dist: string): string;
 }
 
 export interface Harness {
   readonly protocol: Protocol;
-  readonly wiring: Wiring;
+  readonly wiring: Wiring | FileWiring;
+  /** It is taken to be present if this program is on PATH, or this folder is in the user's home. */
+  readonly signs: { readonly program: string; readonly folder: string };
 }

@@ -6,8 +6,9 @@ import path from "node:path";
 import { stateFolder } from "../../common/state-folder.ts";
 import { writeAtomically } from "../../storage/files.ts";
 import type { Launch } from "../harness.ts";
-import { filesOf, launchFor, readSettings, scriptOf, type Target } from "./plan.ts";
+import { filesOf, launchFor, scriptOf, type Target } from "./plan.ts";
 import { homeFolder, readIfThere, recordedLaunches } from "./record.ts";
+import { readSettings, sameText } from "./settings.ts";
 
 export interface Status {
   readonly harness: string;
@@ -17,6 +18,8 @@ export interface Status {
   readonly problems: readonly string[];
   /** The installed hook is another build than this package's. */
   readonly outdated: boolean;
+  /** What the user may still have to do in the harness itself. */
+  readonly manualStep?: string;
 }
 
 /** Only ever handed to the hook as data. */
@@ -35,12 +38,13 @@ function adoptCaches(from: string, to: string): void {
  * user's audit log. With `keepCache`, the code cache that it makes there is kept for real calls.
  */
 export function tryHook(target: Target, launch: Launch, keepCache = false): string | undefined {
-  const { protocol, scope } = target;
+  const { protocol, wiring, scope } = target;
   const script = scriptOf(target, launch);
   if (!fs.existsSync(script)) return `The hook ${script} is missing.`;
+  const args = typeof wiring.bundle === "string" ? [script] : wiring.bundle.trial(script);
   const home = fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-"));
   const run = (command: string) =>
-    spawnSync(launch.inProject ? process.execPath : launch.node, [script], {
+    spawnSync(launch.inProject ? process.execPath : launch.node, args, {
       input: JSON.stringify(protocol.shellEvent(command, home)),
       env: { HOME: home, PATH: scope.env.PATH, SystemRoot: scope.env.SystemRoot },
       encoding: "utf8",
@@ -63,21 +67,24 @@ export function tryHook(target: Target, launch: Launch, keepCache = false): stri
 
 export function statusOf(target: Target): Status {
   const { protocol, wiring, scope } = target;
-  const { file, values } = readSettings(target);
+  const { file, fault, hasOurs, isWired } = readSettings(wiring, scope, target.dist);
   const about = { harness: protocol.name, settings: file };
-  if (wiring.ownHandlers(values).length === 0) return { ...about, state: "disabled", problems: [], outdated: false };
+  if (!hasOurs) return { ...about, state: "disabled", problems: [], outdated: false };
   const launch = (scope.project === undefined && recordedLaunches(scope.env)[file]) || launchFor(target);
-  const outdated = [...filesOf(target, launch)].some(
-    ([each, text]) => readIfThere(each)?.replaceAll("\r\n", "\n") !== text.replaceAll("\r\n", "\n"),
-  );
-  const fault = wiring.invalidity(values);
+  const outdated = [...filesOf(target, launch)].some(([each, text]) => !sameText(readIfThere(each), text));
   // A repository's copy that is not this package's own is a stranger's code, so it is not run.
   const canTry = !(launch.inProject && outdated && fs.existsSync(scriptOf(target, launch)));
   const problems = [
     fault && `${wiring.title} ignores this file, because ${fault}.`,
-    !wiring.isWired(values, launch) && "The hook entries are incomplete or have been altered.",
+    !isWired(launch) && "The hook entries are incomplete or have been altered.",
     canTry && tryHook(target, launch),
     ...wiring.obstacles(scope),
   ].filter((problem) => typeof problem === "string");
-  return { ...about, state: problems.length === 0 ? "enabled" : "partial", problems, outdated };
+  return {
+    ...about,
+    state: problems.length === 0 ? "enabled" : "partial",
+    problems,
+    outdated,
+    manualStep: wiring.manualStep?.(scope),
+  };
 }

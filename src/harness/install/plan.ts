@@ -2,11 +2,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import { writeAtomically } from "../../storage/files.ts";
-import type { Harness, JsonObject, Launch, Scope } from "../harness.ts";
+import type { Harness, Launch, Scope } from "../harness.ts";
 import { backUp, hookFiles, programsBeside } from "./files.ts";
-import { addEntry, parseSettings, removeHandler } from "./json-edit.ts";
 import { lastingNodePath } from "./node-path.ts";
 import { hooksFolder, readIfThere, recordedLaunches, recordFile, recordText } from "./record.ts";
+import { readSettings } from "./settings.ts";
 
 export interface Target extends Harness {
   readonly scope: Scope;
@@ -25,41 +25,25 @@ export interface Plan {
   readonly removals: readonly string[];
 }
 
-export interface Settings {
-  readonly file: string;
-  readonly before: string | undefined;
-  /** The text to edit, which is an empty object when the file is missing or blank. */
-  readonly text: string;
-  readonly values: JsonObject;
-}
-
-export function readSettings({ wiring, scope }: Target): Settings {
-  const file = wiring.settingsFile(scope);
-  const before = readIfThere(file);
-  const text = before?.trim() ? before : "{}\n";
-  return { file, before, text, values: parseSettings(text, file) };
-}
-
 export function launchFor({ protocol, wiring, scope }: Target): Launch {
-  if (scope.project !== undefined) return { node: "node", script: wiring.projectScript, inProject: true };
-  return {
-    node: lastingNodePath(scope.env),
-    script: path.join(hooksFolder(scope.env), `${protocol.name}.cjs`),
-    inProject: false,
-  };
+  const { bundle, projectScript, title } = wiring;
+  if (scope.project !== undefined) {
+    if (projectScript === undefined) throw new Error(`${title} can be wired only for the user. Leave out --project.`);
+    return { node: "node", script: projectScript, inProject: true };
+  }
+  const script =
+    typeof bundle === "string" ? path.join(hooksFolder(scope.env), `${protocol.name}.cjs`) : bundle.script(scope);
+  return { node: lastingNodePath(scope.env), script, inProject: false };
 }
 
 export function scriptOf({ scope }: Target, launch: Launch): string {
   return path.resolve(scope.project ?? "", launch.script);
 }
 
-export function filesOf(target: Target, launch: Launch): Map<string, string> {
-  return hookFiles(target.dist, target.wiring.bundle, scriptOf(target, launch), launch.inProject);
-}
-
-/** The last first, so that the places of the others stay true. */
-function withoutOwnHandlers({ wiring }: Target, { text, values }: Settings): string {
-  return wiring.ownHandlers(values).reduceRight(removeHandler, text);
+export function filesOf(target: Target, launch: Launch): ReadonlyMap<string, string> {
+  const [{ bundle }, script] = [target.wiring, scriptOf(target, launch)];
+  if (typeof bundle !== "string") return bundle.files(target.dist, script);
+  return hookFiles(target.dist, bundle, script, launch.inProject);
 }
 
 function recordOf({ scope }: Target, file: string, launch: Launch | undefined): [string, string][] {
@@ -69,20 +53,16 @@ function recordOf({ scope }: Target, file: string, launch: Launch | undefined): 
 }
 
 export function planEnable(target: Target): Plan {
-  const { wiring } = target;
-  const settings = readSettings(target);
-  const { file, before, values } = settings;
-  const fault = wiring.invalidity(values);
+  const { wiring, scope, dist } = target;
+  const launch = launchFor(target);
+  const { file, before, fault, enabled } = readSettings(wiring, scope, dist);
   if (fault !== undefined)
     throw new Error(`${wiring.title} would ignore every hook in ${file}, because ${fault}. Nothing was changed.`);
-  const launch = launchFor(target);
-  const entries = wiring.entries(launch);
-  const isCurrent = wiring.isWired(values, launch) && wiring.ownHandlers(values).length === entries.length;
   const files = filesOf(target, launch);
   return {
     file,
     before,
-    after: isCurrent ? before : entries.reduce(addEntry, withoutOwnHandlers(target, settings)),
+    after: enabled(launch),
     writes: new Map([...files, ...recordOf(target, file, launch)].filter(([each, text]) => readIfThere(each) !== text)),
     removals: programsBeside(scriptOf(target, launch)).filter((each) => !files.has(each)),
   };
@@ -90,14 +70,12 @@ export function planEnable(target: Target): Plan {
 
 /** The user's copy of the hook stays: a running session calls it until it has seen the new settings. */
 export function planDisable(target: Target): Plan {
-  const settings = readSettings(target);
-  const { file, before, text } = settings;
-  const after = withoutOwnHandlers(target, settings);
   const launch = launchFor(target);
+  const { file, before, disabled } = readSettings(target.wiring, target.scope, target.dist);
   return {
     file,
     before,
-    after: after === text ? before : after,
+    after: disabled(),
     writes: new Map(recordOf(target, file, undefined)),
     removals: launch.inProject ? [...filesOf(target, launch).keys()].filter((each) => fs.existsSync(each)) : [],
   };
@@ -118,9 +96,9 @@ export function carryOut(
     throw new Error(`${file} has changed since it was read. Nothing was written: run this again.`);
   for (const [each, text] of writes) writeAtomically(each, text, { shared });
   check?.();
-  const changes = after !== undefined && after !== before;
-  const backup = changes && before !== undefined ? backUp(file) : undefined;
-  if (changes) writeAtomically(file, after, { shared });
+  const backup = after !== before && before !== undefined ? backUp(file) : undefined;
+  if (after === undefined) fs.rmSync(file, { force: true });
+  else if (after !== before) writeAtomically(file, after, { shared });
   for (const each of removals) fs.rmSync(each, { force: true });
   for (const folder of new Set(removals.map((each) => path.dirname(each)))) {
     if (fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
