@@ -23,7 +23,6 @@ export {
   BEHAVIOURS,
   type Behaviour,
   behaviourOfCall,
-  type CallToClassify,
   DEFAULT_TRAJECTORY_MODEL,
   loadTrajectoryModel,
   type TrajectoryEvidence,
