@@ -120,9 +120,12 @@ export function dependencySignals(name: string, text: string, workspace: Workspa
   const ecosystem = base === "package.json" ? "npm" : PYTHON_MANIFEST.test(base) ? "pypi" : undefined;
   if (ecosystem === undefined) return [];
   const context = new Context(new Analysis(workspace), { cwd: parentOf(pathOf(name)) });
+  const isAlias = (each: string): boolean => text.includes(`"${each}": "npm:`) && text.split(`"${each}"`).length === 2;
   // The readers take in a whole folder, so each name is reported only for a file that holds it.
   const lower = text.toLowerCase();
   return namesDeclaredIn(context, ecosystem)
-    .filter((each) => ecosystem === "npm" || lower.includes(each.toLowerCase().split(/[-_.]/)[0] ?? ""))
+    .filter((each) =>
+      ecosystem === "npm" ? !isAlias(each) : lower.includes(each.toLowerCase().split(/[-_.]/)[0] ?? ""),
+    )
     .flatMap((each) => typosquatSignals(ecosystem, each));
 }

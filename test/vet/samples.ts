@@ -209,6 +209,7 @@ export const HARMLESS: Record<string, Files> = {
   ),
   "its own .env": { "a.js": `require("dotenv").config();` },
   "install advice in a README": npm({}, { "README.md": `\`\`\`sh\n${PIPE}\n\`\`\`\n` }),
+  "a second version under an alias": npm({ dependencies: { typescript6: "npm:typescript@6" } }),
   "honest neighbours of popular names": npm({ dependencies: { preact: "*", mysql2: "*", color: "*" } }),
   "an ordinary skill": {
     ...skill(

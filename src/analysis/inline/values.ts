@@ -65,6 +65,7 @@ export const dictionaryOf = (entries: Iterable<readonly [string, Value]>): Dicti
 export const optionsOf = (value: Value): readonly Value[] => (isA("either", value) ? value.options : [value]);
 
 export function either(values: readonly Value[]): Value {
+  if (values.every((each) => each === values[0])) return values[0] ?? UNKNOWN;
   const options = [...new Set(values.flatMap(optionsOf))];
   if (options.length <= 1) return options[0] ?? UNKNOWN;
   if (options.length <= MOST_OPTIONS) return { is: "either", options };

@@ -17,7 +17,7 @@ import {
 } from "../../analysis/inline/values.ts";
 import { sendRequest } from "../../analysis/network.ts";
 import { UNKNOWN } from "../../common/unknown.ts";
-import type { Placed } from "./babel.ts";
+import type { Placed } from "./lower.ts";
 import type { Trace } from "./trace.ts";
 
 /** After this many nodes, a function is followed again only if it is small or has been seen to act. */

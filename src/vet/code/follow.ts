@@ -10,9 +10,9 @@ import { admit, UNKNOWN } from "../../common/unknown.ts";
 import type { Trigger } from "../finding.ts";
 import type { Tree } from "../tree.ts";
 import { nameOf, pathOf, ROOT, workspaceOf } from "../workspace.ts";
-import { readModule } from "./babel.ts";
 import { WholeEvaluator } from "./evaluator.ts";
 import { librariesFor } from "./libraries.ts";
+import { readModule } from "./parse.ts";
 import { canAct, localImports } from "./precheck.ts";
 import { Trace } from "./trace.ts";
 

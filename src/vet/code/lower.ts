@@ -1,5 +1,4 @@
-// JavaScript, TypeScript and JSX, parsed in full by Babel and lowered to the tree that the inline evaluator follows.
-import { type ParserPlugin, parse } from "@babel/parser";
+// Babel's syntax tree, lowered to the tree that the inline evaluator follows.
 import type * as Babel from "@babel/types";
 import {
   block,
@@ -47,7 +46,8 @@ function statements(body: readonly Babel.Node[]): Placed {
   const locals = body
     .flatMap((node) => (node.type === "VariableDeclaration" ? node.declarations : []))
     .flatMap(({ id }) => (id.type === "Identifier" ? id.name : []));
-  return { ...block(all([...body.filter(isHoisted), ...body.filter((node) => !isHoisted(node))])), locals };
+  const ordered = body.some(isHoisted) ? body.toSorted((a, b) => Number(isHoisted(b)) - Number(isHoisted(a))) : body;
+  return { is: "block", body: all(ordered), locals };
 }
 
 const functionOf = ({ params, body }: Babel.Function): Node => ({
@@ -109,7 +109,7 @@ function contentsOf(node: Babel.Node): Node {
   return block(all(inner));
 }
 
-function lower(node: Source): Node {
+export function lower(node: Source): Node {
   if (!node) return NOTHING;
   switch (node.type) {
     case "Identifier":
@@ -181,6 +181,8 @@ function lower(node: Source): Node {
       const operator = node.operator.slice(0, -1);
       return assign(target, operator === "" ? value : { is: "chain", first: target, rest: [[operator, value]] });
     }
+    case "VariableDeclaration":
+      return block(all(node.declarations));
     case "VariableDeclarator":
       return declare(lower(node.id), lower(node.init));
     case "FunctionExpression":
@@ -235,22 +237,4 @@ function lower(node: Source): Node {
     default:
       return contentsOf(node);
   }
-}
-
-function pluginsFor(name: string): ParserPlugin[] {
-  if (/\.[cm]?ts$/.test(name)) return [["typescript", { dts: name.includes(".d.") }], "decorators-legacy"];
-  return /\.(?:tsx|vue|svelte|astro)$/.test(name) ? ["typescript", "jsx", "decorators-legacy"] : ["jsx", "decorators"];
-}
-
-/** Throws a SyntaxError for text that it cannot read to the end. */
-export function readModule(name: string, source: string): Node {
-  const { program } = parse(source, {
-    sourceType: "unambiguous",
-    plugins: pluginsFor(name),
-    errorRecovery: true,
-    attachComment: false,
-    allowReturnOutsideFunction: true,
-    allowAwaitOutsideFunction: true,
-  });
-  return lower(program);
 }
