@@ -144,7 +144,9 @@ export class Admission {
   }
 
   private inspection({ args = this.call.args, rule }: Decision): Inspection {
-    return { stage: "arguments", call: { ...this.call, args }, rule };
+    const rules = this.gate.config.layers.flatMap(({ policy }) => policy.rules ?? []);
+    const policyRule = rules.find(({ name }) => name === rule);
+    return { stage: "arguments", call: { ...this.call, args }, rule, policyRule };
   }
 
   private report(reached: Decision, approval: { approval?: string; approver?: string } = {}): ShieldDecision {

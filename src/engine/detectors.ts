@@ -1,6 +1,7 @@
 // Second opinions. They can turn an allow into a question, and nothing else.
 import type { Finding } from "../model/decision.ts";
 import type { ToolCall } from "../model/tool-call.ts";
+import type { Rule } from "../policy/file.ts";
 import { objection } from "../policy/finding.ts";
 import { textsIn } from "../policy/values.ts";
 import type { Awaitable } from "../session/store.ts";
@@ -13,6 +14,8 @@ export interface Inspection {
   readonly call: ToolCall;
   /** The rule that allows the call, if one does. */
   readonly rule: string | null;
+  /** That rule as the policy has it. Given with arguments only. */
+  readonly policyRule?: Rule;
 }
 
 export interface Detector {

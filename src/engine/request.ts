@@ -24,6 +24,8 @@ export interface CallRequest extends CallDetails {
   readonly roles?: Readonly<Record<string, ArgumentRole>>;
   /** What the call does, where `roles` cannot say it. */
   readonly operations?: readonly Operation[];
+  /** The tool's labels, unless the policy gives it some. */
+  readonly labels?: ToolCall["labels"];
 }
 
 export function toCall(request: CallRequest, session: CallDetails, cwd: string): ToolCall {
@@ -47,6 +49,7 @@ export function toCall(request: CallRequest, session: CallDetails, cwd: string):
     delegated: request.delegated ?? session.delegated,
     class: request.class ?? session.class,
     mcp: request.mcp ?? session.mcp,
+    labels: request.labels,
   };
 }
 

@@ -3,17 +3,19 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
 import { AuditLog, type AuditOptions, auditOptions } from "../audit/index.ts";
 import type { Finding } from "../model/decision.ts";
+import type { Label, ToolCall } from "../model/tool-call.ts";
 import type { Config } from "../policy/config.ts";
 import { objection } from "../policy/finding.ts";
 import { digestOf, loadPolicy, type PolicySource } from "../policy/load-policy.ts";
+import { textsIn } from "../policy/values.ts";
 import { readYamlData } from "../policy/yaml.ts";
 import { wrapToolOutput } from "../sanitize/index.ts";
 import { canaryOf } from "../session/canary.ts";
 import { canaryFindings } from "../session/findings.ts";
 import { fingerprinter } from "../session/fingerprints.ts";
 import { memoOfPrompt } from "../session/provenance.ts";
-import { memoOfResult } from "../session/results.ts";
-import { NEW_SESSION, withMemo } from "../session/state.ts";
+import { memoOfResult, type Outcome } from "../session/results.ts";
+import { type Memo, NEW_SESSION, withMemo } from "../session/state.ts";
 import { MemorySessionStore, type SessionStore } from "../session/store.ts";
 import { createWorkspace, type WorkspaceOptions } from "../workspace/index.ts";
 import { Admission, type Gate, type Scope, type ShieldDecision } from "./admission.ts";
@@ -21,6 +23,7 @@ import type { ApprovalHandler } from "./approval.ts";
 import { combine } from "./combine.ts";
 import { type Detector, detect } from "./detectors.ts";
 import { CanaryLeakError, errorFor } from "./errors.ts";
+import { labelsOfTool } from "./labels.ts";
 import { record } from "./record.ts";
 import { bindArguments, type CallDetails, type CallRequest, ruledArguments, toCall } from "./request.ts";
 
@@ -51,6 +54,7 @@ export interface SessionOptions extends CallDetails {
 
 export interface Session {
   readonly id: string;
+  readonly context: CallDetails["context"];
   /** Calls made by `work`, and by whatever it starts, belong to this session. */
   run<Result>(work: (session: Session) => Result): Result;
   /** Adds a later message from the user. Never give it text that a tool or a model wrote. */
@@ -66,7 +70,14 @@ export interface ToolOptions extends CallDetails, Pick<CallRequest, "roles"> {
   readonly wrap?: boolean;
 }
 
-type OpenSession = Scope & SessionOptions;
+export interface AuthorizeOptions {
+  /** In place of the session's and the shield's. With false, an `ask` is given back unanswered. */
+  readonly approval?: ApprovalHandler | false;
+  /** Questions that were put about this call earlier. They stand until answered, even if nothing would raise them now. */
+  readonly asked?: readonly Finding[];
+}
+
+type OpenSession = Scope & SessionOptions & { handle?: Session };
 
 export class Shield {
   readonly config: Config;
@@ -111,24 +122,43 @@ export class Shield {
   }
 
   /** As `evaluate`, but it waits for detectors, the store and an approval. */
-  async authorize(request: CallRequest): Promise<ShieldDecision> {
-    return this.admission(request, true).inFull(this.open().approval ?? this.options.approval);
+  async authorize(request: CallRequest, { approval, asked = [] }: AuthorizeOptions = {}): Promise<ShieldDecision> {
+    const handler = approval ?? this.open().approval ?? this.options.approval;
+    return this.admission(request, true, asked).inFull(handler || undefined);
   }
 
   /** Shows an allowed call's result to the detectors and the session. Untrusted text comes back cleaned and marked as data. */
   async screenResult<Result>(request: CallRequest, decision: ShieldDecision, result: Result): Promise<Result> {
-    const session = this.open();
-    const call = toCall(request, session, this.options.cwd ?? ".");
+    const labels = await this.noteResult(request, decision, result);
+    if (!labels.includes("untrusted") || typeof result !== "string") return result;
+    return wrapToolOutput(result, { tool: this.callOf(request).tool, strict: this.config.sanitize.strict }) as Result;
+  }
+
+  /** As `screenResult`, for a caller that marks the text itself. It gives the result's labels. */
+  async noteResult(request: CallRequest, decision: ShieldDecision, result: unknown): Promise<readonly Label[]> {
+    const call = this.callOf(request);
     const flags = await detect(this.gate.detectors, result, { stage: "result", call, rule: decision.rule });
     const labels = [...decision.labels, ...(flags.length > 0 ? (["untrusted"] as const) : [])];
-    const outcome = { call, result, labels };
-    await session.store.update(session.id ?? "", (state) => {
-      const memo = memoOfResult(outcome, state, this.config, this.gate.fingerprint, readYamlData);
-      return { state: withMemo(state, { ...memo, labels }), result: undefined };
-    });
-    const isUntrusted = labels.includes("untrusted");
-    if (!isUntrusted || typeof result !== "string") return result;
-    return wrapToolOutput(result, { tool: call.tool, strict: this.config.sanitize.strict }) as Result;
+    await this.remember({ call, result, labels }, {});
+    return labels;
+  }
+
+  /** Takes in a result from a conversation's history, which the session may have missed. It taints, and vouches for nothing. */
+  async recallResult(request: CallRequest, result: unknown): Promise<void> {
+    const wasFlagged = textsIn(result).some((text) => text.startsWith("<tool_output nonce="));
+    const labels = [...this.labelsOf(request), ...(wasFlagged ? (["untrusted"] as const) : [])];
+    await this.remember({ call: this.callOf(request), result, labels }, { vouched: [] });
+  }
+
+  /** The labels that a call's tool has. */
+  labelsOf(request: CallRequest): readonly Label[] {
+    const call = this.callOf(request);
+    return labelsOfTool(call, this.config, createWorkspace({ ...this.gate.workspace, cwd: call.cwd }));
+  }
+
+  /** The session that the caller is running in. */
+  get currentSession(): Session | undefined {
+    return this.current.getStore()?.handle;
   }
 
   /** Guards a function. It runs only once its call is allowed or approved, and otherwise a typed error is thrown. */
@@ -167,6 +197,7 @@ export class Shield {
     const open: OpenSession = { ...options, id, store, canary: canaryOf(this.canaryKey, id) };
     const session: Session = {
       id,
+      context: options.context,
       run: (inside) => this.current.run(open, inside, session),
       addPrompt: (prompt) => {
         open.prompts = [...(open.prompts ?? []), memoOfPrompt(prompt, NEW_SESSION, this.gate.fingerprint)];
@@ -176,6 +207,7 @@ export class Shield {
         await store.delete(id);
       },
     };
+    open.handle = session;
     if (options.prompt !== undefined) session.addPrompt(options.prompt);
     return work ? session.run(work) : session;
   }
@@ -190,7 +222,7 @@ export class Shield {
     const session = this.open();
     const findings = canaryFindings(text, "The answer", this.canary());
     if (findings.length === 0) return text;
-    const call = toCall({ tool: "output" }, session, this.options.cwd ?? ".");
+    const call = this.callOf({ tool: "output" });
     throw new CanaryLeakError(record(this.gate.log, call, combine(findings), { sessionId: session.id }));
   }
 
@@ -210,10 +242,22 @@ export class Shield {
     return this.current.getStore() ?? { store: new MemorySessionStore() };
   }
 
-  private admission(request: CallRequest, enforces: boolean): Admission {
+  private callOf(request: CallRequest): ToolCall {
+    return toCall(request, this.open(), this.options.cwd ?? ".");
+  }
+
+  private async remember(outcome: Outcome, instead: Memo): Promise<void> {
+    const { store, id = "" } = this.open();
+    await store.update(id, (state) => {
+      const memo = memoOfResult(outcome, state, this.config, this.gate.fingerprint, readYamlData);
+      return { state: withMemo(state, { ...memo, labels: outcome.labels, ...instead }), result: undefined };
+    });
+  }
+
+  private admission(request: CallRequest, enforces: boolean, asked: readonly Finding[] = []): Admission {
     const session = this.open();
     const needsSession = enforces && this.config.layers.some(({ policy }) => policy.flows?.length || policy.limits);
-    const raised: Finding[] = [];
+    const raised = [...asked];
     if (session.id === undefined && needsSession) {
       raised.push(
         objection("session", "deny", "The policy has flows or limits, and no session is open.", {
@@ -221,7 +265,7 @@ export class Shield {
         }),
       );
     }
-    return new Admission(this.gate, session, toCall(request, session, this.options.cwd ?? "."), raised);
+    return new Admission(this.gate, session, this.callOf(request), raised);
   }
 }
 
