@@ -3,6 +3,8 @@ import { styleText } from "node:util";
 import { displayText } from "../common/display.ts";
 import type { Verdict } from "../model/decision.ts";
 
+export { confirm, hasTerminal } from "../integrations/confirm.ts";
+
 type Style = "bold" | "dim" | "red" | "yellow" | "green" | "cyan";
 
 const VERDICT_STYLES: Readonly<Record<Verdict, Style>> = { deny: "red", ask: "yellow", allow: "green" };
@@ -29,20 +31,4 @@ export function printJson(value: unknown): void {
 export function printError(message: string): void {
   const lines = message.split("\n").map((line) => displayText(line, LONGEST_LINE));
   process.stderr.write(`agent-shield: ${lines.join("\n")}\n`);
-}
-
-export function hasTerminal(): boolean {
-  return process.stdin.isTTY === true;
-}
-
-/** Asks a yes-or-no question. Anything but yes is no, the end of input and Ctrl-C included. */
-export function confirm(question: string): Promise<boolean> {
-  const reader = process.getBuiltinModule("node:readline").createInterface(process.stdin, process.stderr);
-  return new Promise((resolve) => {
-    reader.on("close", () => resolve(false));
-    reader.question(`${question} [y/N] `, (answer) => {
-      resolve(/^y(es)?$/i.test(answer.trim()));
-      reader.close();
-    });
-  });
 }

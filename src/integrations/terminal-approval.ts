@@ -1,8 +1,8 @@
-import { createInterface } from "node:readline";
 import { inspect } from "node:util";
 import { displayText } from "../common/display.ts";
 import type { Decision } from "../model/decision.ts";
 import type { ToolCall } from "../model/tool-call.ts";
+import { confirm, hasTerminal } from "./confirm.ts";
 
 const LONGEST_VALUE = 2_000;
 const WHOLE = { depth: null, maxArrayLength: null, maxStringLength: null, breakLength: Infinity };
@@ -10,20 +10,12 @@ const WHOLE = { depth: null, maxArrayLength: null, maxStringLength: null, breakL
 let lastQuestion: Promise<unknown> = Promise.resolve();
 
 function ask({ tool, args }: ToolCall, { reason }: Decision): Promise<boolean> | false {
-  if (!process.stdin.isTTY || process.stdin.readableEnded) return false;
+  if (!hasTerminal()) return false;
   const shown = Object.entries(args).map(
     ([name, value]) => `  ${displayText(`${name}: ${inspect(value, WHOLE)}`, LONGEST_VALUE)}\n`,
   );
   process.stderr.write(`${reason}\n${shown.join("")}`);
-  const terminal = createInterface(process.stdin, process.stderr);
-  return new Promise((resolve) => {
-    let approved = false;
-    terminal.once("close", () => resolve(approved));
-    terminal.question(`Run ${displayText(tool)}? [y/N] `, (answer) => {
-      approved = ["y", "yes"].includes(answer.trim().toLowerCase());
-      terminal.close();
-    });
-  });
+  return confirm(`Run ${displayText(tool)}?`);
 }
 
 /** An approval handler that asks on the terminal. With no terminal, the answer is no. */
