@@ -7,7 +7,6 @@ const fs = process.getBuiltinModule("node:fs");
 const { basename, dirname } = process.getBuiltinModule("node:path");
 
 const SEQ_DIGITS = 12;
-const OPENING_BRACE = 0x7b;
 const ARCHIVE_SUFFIX = /\.(\d{12})$/;
 
 export interface Archive {
@@ -39,6 +38,11 @@ export function liveFile(path: string): string | undefined {
 /** Told of a line that is not a row, by its first byte. A last line that is still being written is no damage. */
 export type OnDamage = (file: string, offset: number) => void;
 
+function isDamage(line: string, ended: boolean): boolean {
+  const isUnfinished = !ended && '{"v":'.startsWith(line.slice(0, 5)) && !line.includes("\r");
+  return !isUnfinished && line.trim() !== "";
+}
+
 function* rowsOfFile(path: string, direction: "forwards" | "backwards", onDamage?: OnDamage): Generator<AuditRow> {
   const lines = linesOfFile(path, direction);
   try {
@@ -46,8 +50,7 @@ function* rowsOfFile(path: string, direction: "forwards" | "backwards", onDamage
       const { bytes, offset, ended } = next.value;
       const row = parseRow(bytes);
       if (row) yield row;
-      else if (onDamage && (ended || bytes[0] !== OPENING_BRACE) && bytes.toString().trim() !== "")
-        onDamage(path, offset);
+      else if (onDamage && isDamage(bytes.toString(), ended)) onDamage(path, offset);
     }
   } finally {
     lines.return(undefined);

@@ -59,10 +59,10 @@ export function summarise(source: LogSource, filter: Filter, model: TrajectoryMo
   const [tally, times, matches] = [new Tally(), new TimelineBuilder(), matcherFor(filter)];
   const sessions = new Map<string, SessionSummary>();
   const transitions = new Map<string, TransitionCount>();
-  let lastHash = "";
+  let lastSeq = 0;
   for (const { call, trajectory } of explained(source, model, () => true, matches)) {
     const { row, cwd, time, verdict } = call;
-    lastHash = row.entry_hash;
+    lastSeq = Math.max(lastSeq, row.seq);
     tally.add(call);
     if (call.approval) continue;
     times.add(call);
@@ -86,9 +86,9 @@ export function summarise(source: LogSource, filter: Filter, model: TrajectoryMo
   const steps = Math.min(STEPS.most, Math.max(STEPS.fewest, Math.floor(STEPS.inAll / drawn.length)));
   const pickers = new Map(drawn.map((session) => [session.id, { session, picker: new FlowPicker(steps) }]));
   for (const step of explained(source, model, ({ row }) => pickers.has(row.session), matches)) {
-    pickers.get(step.call.row.session)?.picker.add(step);
     // Rows that came after the first pass are in none of its counts.
-    if (step.call.row.entry_hash === lastHash) break;
+    if (step.call.row.seq > lastSeq) break;
+    pickers.get(step.call.row.session)?.picker.add(step);
   }
   return {
     tally,

@@ -5,6 +5,7 @@ import { noCalls, type VerdictCounts } from "./tally.ts";
 const MINUTE = 60_000;
 const DAY_IN_MINUTES = 1_440;
 const MOST_PERIODS = 64;
+const FEWEST_PERIODS = 24;
 const ROUND_MINUTES = [1, 2, 5, 10, 15, 30, 60, 120, 180, 360, 720];
 
 export interface Period extends VerdictCounts {
@@ -37,7 +38,7 @@ export class TimelineBuilder {
     const minutes =
       ROUND_MINUTES.find((each) => each >= shortest) ?? Math.ceil(shortest / DAY_IN_MINUTES) * DAY_IN_MINUTES;
     const placeOf = (time: number): number => Math.floor(time / MINUTE / minutes);
-    const first = placeOf(this.first);
+    const first = Math.min(placeOf(this.first), placeOf(this.last) + 1 - FEWEST_PERIODS);
     const periods = Array.from({ length: placeOf(this.last) - first + 1 }, (_, at) => ({
       start: (first + at) * minutes * MINUTE,
       ...noCalls(),

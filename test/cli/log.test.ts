@@ -8,7 +8,7 @@ import { judge } from "../../src/engine/judge.ts";
 import { parseSince } from "../../src/report/filter.ts";
 import { createWorkspace } from "../../src/workspace/index.ts";
 import { createLog, ENTRY } from "../support/audit.ts";
-import { executable } from "../support/sandbox.ts";
+import { answerIn, bashEvent, executable } from "../support/sandbox.ts";
 
 function setUp(options: Partial<AuditOptions> = {}) {
   const made = createLog(() => options);
@@ -108,6 +108,24 @@ it("reports damaged lines and goes on, and takes an editor's changes in its stri
   fs.writeFileSync(file, `\ufeff${first}\r\n\r\n${second?.slice(0, 50)}\r\n${third}\r\n{"v":1,"seq":4`);
   expect(targets()).toEqual(["echo 0 é", "echo 2 é"]);
   expect(cli()).toMatchObject({ status: 0, stderr: expect.stringContaining("Skipped 1 unreadable line") });
+  fs.writeFileSync(file, `${first}\r${second}\r`);
+  expect(cli().stderr).toContain("Skipped 1 unreadable line");
+});
+
+it("prints an exception that quiets the real hook", () => {
+  const { run, cli, home, project } = setUp();
+  const input = JSON.stringify({ ...bashEvent("npm install left-pad"), cwd: project, session_id: "s1" });
+  const hook = () => answerIn(run("agent-shield-bash-guard", [], { input })).decision;
+  expect([hook(), hook(), hook()]).toEqual(["ask", "ask", "ask"]);
+  const toml = /^# If you always.*/ms.exec(cli().stdout)?.[0] ?? "";
+  expect(cli("--counts").stdout).toContain(toml);
+  fs.writeFileSync(path.join(home, ".agent-shield/config.toml"), toml);
+  expect(hook()).toBe("allow");
+});
+
+it("keeps the model and the report out of the hook", () => {
+  const hook = fs.readFileSync(executable("agent-shield-bash-guard"), "utf8");
+  expect(/anomalyPercentile|Content-Security-Policy/.test(hook)).toBe(false);
 });
 
 it("follows a log from before it exists, across rotations and a fresh start, with each call once", async () => {

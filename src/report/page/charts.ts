@@ -6,9 +6,7 @@ import { counted, number } from "../words.ts";
 import { html, type Markup, utcMinute } from "./markup.ts";
 
 const RULES_SHOWN = 10;
-const TRANSITIONS_SHOWN = 6;
-/** A few periods are not stretched into slabs. */
-const FEWEST_SLOTS = 12;
+const TRANSITIONS_SHOWN = 10;
 
 function periodName(minutes: number): string {
   if (minutes % 1_440 === 0) return counted(minutes / 1_440, "day");
@@ -18,10 +16,9 @@ function periodName(minutes: number): string {
 /** Stops are rare, so they get a scale of their own. `layers` are stacked from the bottom. */
 function bars(name: string, periods: readonly Period[], layers: (period: Period) => [string, number][]): Markup {
   const peak = Math.max(...periods.map((period) => layers(period).reduce((sum, [, count]) => sum + count, 0)));
-  const slots = Math.max(periods.length, FEWEST_SLOTS);
   const columns = periods.map((period, at) => {
     let top = 100;
-    const x = at + (slots - periods.length) / 2 + 0.14;
+    const x = at + 0.14;
     const rects = layers(period).map(([kind, count]) => {
       const height = Math.max(4, (count / peak) * 95);
       if (count === 0) return false;
@@ -32,7 +29,7 @@ function bars(name: string, periods: readonly Period[], layers: (period: Period)
     return top < 100 && html`<g><title>${utcMinute(period.start)}: ${counts}</title>${rects}</g>`;
   });
   return html`<p class="scale"><span>${name}</span><span>peak ${number(peak)}</span></p>
-    <svg class="bars" viewBox="0 0 ${slots} 100" preserveAspectRatio="none" role="img" aria-label="${name} over time">
+    <svg class="bars" viewBox="0 0 ${periods.length} 100" preserveAspectRatio="none" role="img" aria-label="${name} over time">
     ${columns}</svg>`;
 }
 
@@ -46,7 +43,7 @@ export function timelineCard({ minutes, periods }: Timeline): Markup {
       ["deny", deny],
       ["ask", ask],
     ])}
-    <p class="scale axis">${[...new Set(starts)].map((start) => html`<span>${start}</span>`)}</p></section>`;
+    <p class="scale axis">${starts.map((start) => html`<span>${start}</span>`)}</p></section>`;
 }
 
 const cell = (count: number): Markup =>

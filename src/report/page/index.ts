@@ -21,8 +21,8 @@ export interface PageFacts {
 function chainStatus({ chain, damagedLines }: PageFacts): Markup {
   const { fault, rows, checkpoints, anchors } = chain;
   if (fault === null) {
-    const proof = [counted(rows, "row"), counted(checkpoints, "checkpoint"), counted(anchors, "anchor")];
-    return html`<p class="chain intact"><b>✓ Chain intact</b> ${proof.join(" · ")}</p>`;
+    const proof = [counted(rows, "row"), checkpoints > 0 ? "signed" : "unsigned", anchors > 0 && "anchored"];
+    return html`<p class="chain intact"><b>✓ Chain intact</b> ${proof.filter(Boolean).join(" · ")}</p>`;
   }
   const place = fault.line === null ? fault.file : `${fault.file}:${fault.line}`;
   return html`<p class="chain broken"><b>✕ Chain ${chain.status === "tampered" ? "broken" : "not checked"}</b>
@@ -32,7 +32,11 @@ function chainStatus({ chain, damagedLines }: PageFacts): Markup {
 
 function totals({ tally: { totals }, sessionCount, transitions }: Summary): Markup {
   const calls = callsIn(totals);
-  const share = (count: number): string => `${((count / calls) * 100).toFixed(1)}% of calls`;
+  const share = (count: number): string => {
+    const percent = (count / calls) * 100;
+    if (count === 0 || count === calls) return count === 0 ? "no calls" : "every call";
+    return `${percent < 0.1 ? "under 0.1" : percent > 99.9 ? "over 99.9" : percent.toFixed(1)}% of calls`;
+  };
   const tile = (kind: string, name: string, count: number, note: string): Markup =>
     html`<div class="card ${count > 0 && kind}"><dt>${name}</dt><dd>${number(count)}</dd><dd class="soft">${note}</dd></div>`;
   const { allow, ask, deny, monitored, approved, refused } = totals;

@@ -49,8 +49,8 @@ function describeStep({ call, trajectory, number: place }: Step): Markup {
     ...call.labels.slice(0, 3),
   ];
   const reason = reasonOf(call);
-  return html`<div><p class="what">${remark && html`<span class="badge ${verdict}">${remark}</span> `}
-    <b>${displayText(call.tool, 80)}</b> <code>${displayText(subjectOf(call), LONGEST_SUBJECT)}</code>
+  return html`<div><p class="what"><span>${remark && html`<span class="badge ${verdict}">${remark}</span> `}
+    <b>${displayText(call.tool, 80)}</b> <code>${displayText(subjectOf(call), LONGEST_SUBJECT)}</code></span>
     <span class="facts">${facts.filter(Boolean).join(" · ")}</span></p>
     ${reason && html`<p class="why"><code>${displayText(call.rule, 80)}</code> ${reason}</p>`}
     ${

@@ -22,7 +22,7 @@ header{display:flex;flex-wrap:wrap;gap:6px 20px;align-items:center;justify-conte
 .red dt+dd{color:var(--red)}.amber dt+dd{color:var(--amber)}
 .legend{display:flex;flex-wrap:wrap;gap:2px 14px}.legend span{display:flex;gap:5px;align-items:center}
 .legend i{width:10px;height:10px;border-radius:2px;background:var(--pale)}.legend .deny{background:var(--red)}
-.scale{display:flex;justify-content:space-between;margin-top:8px}.axis{margin-top:4px}.axis :only-child{margin:auto}
+.scale{display:flex;justify-content:space-between;margin-top:8px}.axis{margin-top:4px}
 .bars{display:block;width:100%;height:52px;border-bottom:1px solid var(--rule)}
 rect.allow{fill:var(--calm)}rect.ask{fill:var(--pale)}rect.deny{fill:var(--red)}
 .pair{display:grid;gap:14px;grid-template-columns:repeat(auto-fit,minmax(min(420px,100%),1fr))}
@@ -56,9 +56,10 @@ background:linear-gradient(90deg,#0000 calc(50% - 1px),var(--lane) 0 calc(50% + 
 .cross{stroke:var(--on-red);stroke-width:2;stroke-linecap:round}
 .query{fill:var(--card);stroke:var(--red);stroke-width:2;stroke-linejoin:round}
 text{fill:var(--red);font-size:11px;font-weight:700;text-anchor:middle}
-.what{display:flow-root}.facts{float:right;margin:2px 0 0 14px}.why{margin-top:3px}.why code{color:var(--soft)}
+.what{display:flex;gap:16px;justify-content:space-between;align-items:baseline}.facts{flex:none;max-width:40%}
+.why{margin-top:3px}.why code{color:var(--soft)}
 .stopped .why code{color:var(--red)}.evidence{font-size:12.5px;color:var(--soft)}.evidence b{color:var(--amber)}
 @media(max-width:640px){:root{--lanes:90px}main{padding:16px 10px}.card:not(.session){padding:12px}
 .flow li{padding-right:10px;padding-left:calc(var(--lanes) + 12px)}.lanes{left:6px}
-.heads{margin-left:6px;font-size:9px;letter-spacing:-.03em}.facts{float:none;display:block;margin:0}th,td{padding-left:8px}}
+.heads{margin-left:6px;font-size:9px;letter-spacing:-.03em}.what,.facts{display:block;max-width:none}th,td{padding-left:8px}}
 `;
