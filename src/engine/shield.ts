@@ -135,7 +135,11 @@ export class Shield {
   }
 
   /** As `screenResult`, for a caller that marks the text itself. It gives the result's labels. */
-  async noteResult(request: CallRequest, decision: ShieldDecision, result: unknown): Promise<readonly Label[]> {
+  async noteResult(
+    request: CallRequest,
+    decision: Pick<ShieldDecision, "labels" | "rule">,
+    result: unknown,
+  ): Promise<readonly Label[]> {
     const call = this.callOf(request);
     const flags = await detect(this.gate.detectors, result, { stage: "result", call, rule: decision.rule });
     const labels = [...decision.labels, ...(flags.length > 0 ? (["untrusted"] as const) : [])];
