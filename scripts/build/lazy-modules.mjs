@@ -14,6 +14,8 @@ const LAZY_MODULES = [
   "src/analysis/powershell/index.ts",
   "src/analysis/programs/api-deletes.ts",
   "src/harness/claude-code-settings.ts",
+  "src/engine/unasked.ts",
+  "src/harness/guests.ts",
   "src/harness/hook/code-cache.ts",
   "src/policy/path-pattern.ts",
   "src/policy/read-config.ts",

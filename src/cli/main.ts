@@ -9,6 +9,7 @@ interface Verb {
 
 /** Only the verb that runs is loaded. */
 const VERBS: Readonly<Record<string, () => Promise<Verb>>> = {
+  allow: () => import("./allow.ts"),
   audit: () => import("./audit.ts"),
   check: () => import("./check.ts"),
   init: () => import("./init.ts"),

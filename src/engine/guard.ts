@@ -21,6 +21,7 @@ import { afterAnswer, afterResult, type Following } from "./in-session.ts";
 import { judge } from "./judge.ts";
 import { labelsOfTool, operationsOf } from "./labels.ts";
 import { record } from "./record.ts";
+import { afterUnasked, settleUnasked } from "./unasked.ts";
 
 /** What a harness says about the circumstances of a call. */
 export interface HookSetting {
@@ -32,6 +33,8 @@ export interface HookSetting {
   readonly callId?: string;
   /** The harness will not report this call's result, so a call that is asked about taints at once. */
   readonly noResult?: boolean;
+  /** The harness will refuse a call that is asked about, so its reason gets a code for `agent-shield allow`. */
+  readonly cannotAsk?: boolean;
   /** The sessions that this one was forked from. It is asked once, at the session's first call. */
   readonly parents?: () => readonly string[];
 }
@@ -79,7 +82,9 @@ function judgeInSession(call: ToolCall, setting: HookSetting, hook: Hook): Judge
       last = undefined;
       const session = withInheritance(stored, setting, store);
       const judgement = judgeInTime(call, hook, session, store.damage ? [lostRecord(store.damage)] : []);
-      const state = afterAnswer(session, call, judgement, hook);
+      const state = setting.cannotAsk
+        ? afterUnasked(session, call, judgement, hook, setting)
+        : afterAnswer(session, call, judgement, hook);
       last = {
         session,
         judgement,
@@ -102,9 +107,12 @@ export function guardCall(asked: ToolCall, setting: HookSetting): Decision {
     const { config, workspace } = hook;
     const judgement = judgeInSession({ ...asked, context: { harness, ...asked.context } }, setting, hook);
     const { labels } = judgement;
-    const decision = withUndo(asked, judgement, { workspace, config, combine });
+    const covered = withUndo(asked, judgement, { workspace, config, combine });
+    const { decision, details } = setting.cannotAsk
+      ? settleUnasked(asked, judgement, covered, hook, setting)
+      : { decision: covered, details: undefined };
     const log = config.audit.enabled ? new AuditLog(auditOptions(config, env)) : undefined;
-    const recorded = record(log, asked, decision, { harness, sessionId, callId, labels });
+    const recorded = record(log, asked, decision, { harness, sessionId, callId, labels, details });
     sweepStateWhenDue(stateFolder(workspace.home));
     return recorded;
   } catch (error) {

@@ -2,12 +2,55 @@ import fs from "node:fs";
 import path from "node:path";
 import { claudeCode } from "./claude-code.ts";
 import { claudeCodeWiring } from "./claude-code-settings.ts";
+import { codex, codexHooks } from "./codex.ts";
+import { copilot, copilotFile } from "./copilot.ts";
+import { cursor, cursorHooks } from "./cursor.ts";
+import { gemini, geminiHooks } from "./gemini.ts";
 import type { Environment, Harness } from "./harness.ts";
+import { hookListWiring } from "./install/hook-list.ts";
+import {
+  codexObstacles,
+  codexTrustStep,
+  copilotObstacles,
+  cursorObstacles,
+  geminiObstacles,
+} from "./install/obstacles.ts";
 import { homeFolder } from "./install/record.ts";
+import { openclaw } from "./openclaw.ts";
+import { openclawWiring } from "./openclaw-settings.ts";
+import { opencode, opencodeFile } from "./opencode.ts";
+
+const bundle = "harness-guard";
 
 /** The harnesses that `agent-shield-plugin` can wire. */
 export const HARNESSES: readonly Harness[] = [
   { protocol: claudeCode, wiring: claudeCodeWiring, signs: { program: "claude", folder: ".claude" } },
+  { protocol: openclaw, wiring: openclawWiring, signs: { program: "openclaw", folder: ".openclaw" } },
+  {
+    protocol: codex,
+    wiring: { ...hookListWiring(codexHooks), bundle, obstacles: codexObstacles, manualStep: codexTrustStep },
+    signs: { program: "codex", folder: ".codex" },
+  },
+  {
+    protocol: gemini,
+    wiring: { ...hookListWiring(geminiHooks), bundle, obstacles: geminiObstacles },
+    signs: { program: "gemini", folder: ".gemini" },
+  },
+  {
+    protocol: copilot,
+    wiring: { ...copilotFile, bundle, obstacles: copilotObstacles },
+    signs: { program: "copilot", folder: ".copilot" },
+  },
+  {
+    protocol: opencode,
+    wiring: { ...opencodeFile, bundle, obstacles: () => [] },
+    signs: { program: "opencode", folder: ".config/opencode" },
+  },
+  {
+    protocol: cursor,
+    wiring: { ...hookListWiring(cursorHooks), bundle, obstacles: cursorObstacles },
+    signs: { program: "cursor-agent", folder: ".cursor" },
+  },
 ];
 
 /** By its name, its title or its program, in any letter case and with any separator. */

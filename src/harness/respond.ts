@@ -2,6 +2,7 @@
 import { displayText } from "../common/display.ts";
 import { guardCall, guardPrompt, guardResult } from "../engine/guard.ts";
 import { errorMessage } from "../storage/files.ts";
+import { guestProtocol } from "./guests.ts";
 import type { Answer, HookEvent, HookProcess, JsonObject, Protocol } from "./harness.ts";
 import { unreadableCall } from "./tools.ts";
 
@@ -51,12 +52,20 @@ function answerToFailure(error: unknown, harness: string, host: HookProcess, eve
   }
 }
 
+/** Claude Code's own events have neither field. It may have been started from Copilot's shell, so the variable is not enough. */
+function isFromGuest({ name }: Protocol, event: JsonObject, { env }: HookProcess): boolean {
+  if (name !== "claude-code") return false;
+  return event.cursor_version !== undefined || (event.timestamp !== undefined && env.COPILOT_CLI !== undefined);
+}
+
 /** What to tell the harness about the event that `read` gives, or undefined for silence. It never throws or hangs. */
-export function respond(protocol: Protocol, read: () => JsonObject, host: HookProcess): object | undefined {
+export function respond(wired: Protocol, read: () => JsonObject, host: HookProcess): object | undefined {
+  let protocol = wired;
   let raw: JsonObject = {};
   let event: HookEvent | undefined;
   try {
     raw = read();
+    if (isFromGuest(wired, raw, host)) protocol = guestProtocol(raw, host.env);
     const decoded = protocol.decode(raw, host);
     event = decoded;
     return protocol.encode(answerTo(decoded), raw);

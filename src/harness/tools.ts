@@ -30,6 +30,30 @@ export function optionalText(args: JsonObject, ...names: readonly string[]): str
   return value;
 }
 
+/** The first of these arguments that is given, which must be text or a list of it. */
+export function texts(args: JsonObject, ...names: readonly string[]): string[] {
+  const name = names.find((each) => args[each] != null);
+  return name === undefined ? [] : [args[name]].flat().map((item) => text({ [name]: item }, name));
+}
+
+/** For a field that some versions of a harness send as JSON text. */
+export function parsedIfJson(value: unknown): unknown {
+  try {
+    return typeof value === "string" ? JSON.parse(value) : value;
+  } catch {
+    return value;
+  }
+}
+
+/** A result, for a harness that takes only text in its place. */
+export function asText(result: unknown): string {
+  if (Array.isArray(result)) return result.map(asText).join("\n");
+  if (!isObject(result)) return String(result);
+  if (typeof result.text === "string") return result.text;
+  if (Array.isArray(result.content) && result.content.length > 0) return asText(result.content);
+  return "data" in result || "inlineData" in result ? "[media left out]" : JSON.stringify(result);
+}
+
 export function object(value: unknown, name: string): JsonObject {
   if (!isObject(value)) throw new ArgumentError(`${name} is not an object`);
   return value;
@@ -42,6 +66,11 @@ export function objects(value: unknown, name: string): readonly JsonObject[] {
 
 export function shell(command: string, language: ShellLanguage = "bash"): Operation {
   return { kind: "shell", language, command };
+}
+
+/** For a tool that uses whichever shell this system has. */
+export function ownShell(command: string, cwd?: string): Operation {
+  return { kind: "shell", language: process.platform === "win32" ? "powershell" : "bash", command, cwd };
 }
 
 export function unreadableCall(cause: string, cwd: string, tool = "unknown"): ToolCall {
@@ -58,4 +87,9 @@ export function readCall(tools: ToolTable, tool: string, input: unknown, cwd: st
     if (error instanceof ArgumentError) return unreadableCall(error.message, cwd, tool);
     throw error;
   }
+}
+
+/** It gets Claude Code's spelling in every harness, so that one policy can name it in all of them. */
+export function mcpCall(server: string | undefined, name: string, input: unknown, cwd: string): ToolCall {
+  return { ...readCall({}, `mcp__${server ?? "unknown"}__${name}`, input, cwd), server, mcp: true };
 }
