@@ -37,7 +37,7 @@ export interface ShieldOptions
   readonly audit?: Partial<AuditOptions> | false;
   /** Defaults to this process's memory. */
   readonly store?: SessionStore;
-  /** What canaries and a session's fingerprints are derived from. Replicas that share sessions need the same one. Defaults to a random key. */
+  /** What canaries and a session's fingerprints are derived from. Replicas need the same one. Defaults to the store's, or a random key. */
   readonly canaryKey?: string;
 }
 
@@ -104,7 +104,7 @@ export class Shield {
     this.digest = digestOf(config);
     this.options = options;
     this.store = options.store ?? new MemorySessionStore();
-    this.canaryKey = options.canaryKey ?? randomUUID();
+    this.canaryKey = options.canaryKey ?? options.store?.key?.() ?? randomUUID();
     this.gate = {
       config,
       digest: this.digest,

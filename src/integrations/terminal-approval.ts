@@ -9,12 +9,16 @@ const WHOLE = { depth: null, maxArrayLength: null, maxStringLength: null, breakL
 
 let lastQuestion: Promise<unknown> = Promise.resolve();
 
+/** A call's arguments, for the person who is asked about it. */
+export function argumentLines(args: ToolCall["args"]): string[] {
+  return Object.entries(args).map(
+    ([name, value]) => `  ${displayText(`${name}: ${inspect(value, WHOLE)}`, LONGEST_VALUE)}`,
+  );
+}
+
 function ask({ tool, args }: ToolCall, { reason }: Decision): Promise<boolean> | false {
   if (!hasTerminal()) return false;
-  const shown = Object.entries(args).map(
-    ([name, value]) => `  ${displayText(`${name}: ${inspect(value, WHOLE)}`, LONGEST_VALUE)}\n`,
-  );
-  process.stderr.write(`${reason}\n${shown.join("")}`);
+  process.stderr.write(`${[reason, ...argumentLines(args)].join("\n")}\n`);
   return confirm(`Run ${displayText(tool)}?`);
 }
 

@@ -60,16 +60,17 @@ export function loadPolicy(given: PolicySource, home: string): Config {
   return combineLayers([{ kind: "application", source, mayLoosen: true, policy }], home);
 }
 
-/** SHA-256 of the policies in force, whatever their format, layout and order of keys. */
-export function digestOf({ layers }: Config): string {
-  const sorted = (_: string, value: unknown): unknown =>
+/** The same text for equal values, whatever the order of their keys. */
+export function canonicalJson(root: unknown): string {
+  return JSON.stringify(root, (_, value: unknown) =>
     typeof value === "object" && value !== null && !Array.isArray(value)
       ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-      : value;
-  return sha256(
-    JSON.stringify(
-      layers.map(({ policy }) => ({ ...policy, extends: undefined, $schema: undefined })),
-      sorted,
-    ).normalize(),
+      : value,
   );
+}
+
+/** SHA-256 of the policies in force, whatever their format, layout and order of keys. */
+export function digestOf({ layers }: Config): string {
+  const policies = layers.map(({ policy }) => ({ ...policy, extends: undefined, $schema: undefined }));
+  return sha256(canonicalJson(policies).normalize());
 }

@@ -9,6 +9,8 @@ export interface SessionStore {
   /** Reads, decides and writes as one step, which no other update to that session may split. */
   update<Result>(id: string, change: SessionChange<Result>): Awaitable<Result>;
   delete(id: string): Awaitable<void>;
+  /** A secret that all who share the store agree on, for fingerprints and canaries. */
+  key?(): string;
 }
 
 export class MemorySessionStore implements SessionStore {
