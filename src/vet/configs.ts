@@ -30,7 +30,7 @@ const SCRIPT_TRIGGERS: readonly (readonly [Trigger, RegExp])[] = [
 const OUTSIDE_REGISTRY = /^(?:https?:|git[+:]|github:|gitlab:|bitbucket:|[\w-]+\/[\w.-]+(?:#|$))/;
 
 function parse(name: string, text: string): unknown {
-  if (name.endsWith(".toml")) return parseToml(text);
+  if (/\.toml$/i.test(name)) return parseToml(text);
   if (!/\.json[c5]?$/i.test(name)) return parseYaml(text, { logLevel: "error", uniqueKeys: false });
   const errors: ParseError[] = [];
   const value: unknown = parseJson(text, errors, { allowTrailingComma: true, allowEmptyContent: true });

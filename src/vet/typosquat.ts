@@ -4,7 +4,7 @@ import { type Signal, signal } from "./finding.ts";
 /** Popular names, and the honest packages that happen to lie next to them. */
 const POPULAR: Readonly<Record<string, string>> = {
   npm: `express lodash react preact react-dom react-redux react-router axios gaxios chalk commander moment request webpack
-    typescript eslint tslint dtslint eclint oxlint prettier mocha mongoose mongodb mysql mysql2 redis ioredis dotenv cross-env jquery mquery
+    typescript ttypescript eslint tslint dtslint eclint oxlint prettier mocha mongoose mongodb mysql mysql2 redis ioredis dotenv cross-env jquery mquery
     angular svelte rollup esbuild vitest nodemon nodemailer puppeteer playwright electron underscore bluebird async debug
     colors color yargs inquirer enquirer minimist minimatch rimraf semver fs-extra node-fetch body-parser cookie-parser
     jsonwebtoken bcrypt bcryptjs scrypt socket.io sequelize prisma graphql fastify winston cheerio tailwindcss postcss

@@ -207,6 +207,7 @@ export const HARMLESS: Record<string, Files> = {
     { scripts: { clean: "rm -rf dist", postinstall: "echo thanks" } },
     { "a.sh": 'rm -rf "$1"/build\n' },
   ),
+  "a probe for code generation": { "a.js": `Buffer.from("", "hex");\nnew Function("");` },
   "its own .env": { "a.js": `require("dotenv").config();` },
   "install advice in a README": npm({}, { "README.md": `\`\`\`sh\n${PIPE}\n\`\`\`\n` }),
   "a second version under an alias": npm({ dependencies: { typescript6: "npm:typescript@6" } }),

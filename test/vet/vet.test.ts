@@ -65,6 +65,11 @@ describe("the score", () => {
     expect(vet(npm({ scripts: { postinstall: command } })).tier).toBe("rejected");
   });
 
+  it("rejects running an encoded literal, and only reviews running decoded input", () => {
+    expect(vet({ "a.js": 'eval(atob("Y29uc29sZS5sb2coMSk="));' }).tier).toBe("rejected");
+    expect(vet({ "a.js": "exports.run = (input) => eval(atob(input));" }).tier).toBe("review");
+  });
+
   it("does not reject a warning against a command", () => {
     expect(vet(skill("Never run `rm -rf /`.")).tier).toBe("review");
   });

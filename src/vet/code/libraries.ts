@@ -24,18 +24,25 @@ function handlerIn({ calls }: Library, name: string): Handler {
   return Object.entries(calls).findLast(([names]) => names.split(" ").includes(name))?.[1] ?? data.fact;
 }
 
+/** Parsers and compilers decode their input all the time, so that is no sure sign of hiding something. */
+const decodedAtRunTime = ({ taint }: Call, value: Value | undefined): Value =>
+  taint.derived(value, taint.from([{ kind: "decoded", opaque: true }]));
+
 /** A literal is really decoded, so that a hidden name, path or address is judged for what it is. */
 function decode(call: Call, value: Value | undefined, encoding: "base64" | "hex"): Value {
   const literal = knownText(value);
-  const text = literal === undefined ? "\ufffd" : admit(Buffer.from(literal, encoding).toString());
+  if (literal === undefined) return decodedAtRunTime(call, value);
+  const text = admit(Buffer.from(literal, encoding).toString());
   if (text.includes("\ufffd")) return call.taint.decoded(value);
-  evaluatorOf(call).trace.decoded.add(text);
+  if (text.trim() !== "") evaluatorOf(call).trace.decoded.add(text);
   return text;
 }
 
 const fromCodes: Handler = (call) => {
   const isCode = (arg: Value): arg is number => typeof arg === "number" && arg >= 0 && arg < 0xd800;
-  return call.args.every(isCode) ? call.args.map((code) => String.fromCharCode(code)).join("") : data.decoding(call);
+  return call.args.every(isCode)
+    ? call.args.map((code) => String.fromCharCode(code)).join("")
+    : decodedAtRunTime(call, call.args[0]);
 };
 
 const running: Handler = (call) => {

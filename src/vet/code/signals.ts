@@ -126,11 +126,13 @@ function cluesOf(effect: Effect, lastRun: EffectOf<"run"> | undefined): string[]
   return [own, ...hosts, lastRun?.program ?? "", ...(lastRun?.args.slice(0, 6) ?? [])];
 }
 
-/** A program encodes the commands that it builds for PowerShell to spare itself the quoting, and hides nothing. */
+/** The encoded text is not in the source. A program also encodes what it gives PowerShell, to spare itself the quoting. */
 function isEncodedAtRunTime(effect: Effect, lastRun: EffectOf<"run"> | undefined, { language }: Code): boolean {
   if (effect.kind !== "execute" || effect.origins.some(({ kind }) => kind === "network")) return false;
+  if (isShell(language)) return false;
+  if (effect.origins.every(({ kind, opaque }) => kind !== "decoded" || opaque)) return true;
   const isPowerShell = /^(?:powershell|pwsh)$/.test(lastRun?.program ?? "");
-  return isPowerShell && !isShell(language) && !lastRun?.args.some((arg) => /^[\w+/]{16,}=*$/.test(arg));
+  return isPowerShell && !lastRun?.args.some((arg) => /^[\w+/]{16,}=*$/.test(arg));
 }
 
 const atMostHigh = (each: Signal): Signal => (each.severity === "critical" ? { ...each, severity: "high" } : each);
