@@ -1,48 +1,58 @@
 // Each file in hooks/ becomes one executable: a small launcher, then the program as a comment on the last line.
 // Node skips the comment, and the launcher compiles it with V8's code cache. See src/harness/hook/launcher.ts.
+import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
+import { promisify } from "node:util";
 import { build } from "esbuild";
-import { lazyModules } from "./lazy-modules.mjs";
-import { lazyPrograms } from "./lazy-programs.mjs";
-import { privateScopes } from "./private-scopes.mjs";
+import { Linker } from "./link.mjs";
 import { BUNDLE_OPTIONS, SHEBANG } from "./shared.mjs";
 
-const OPTIONS = { ...BUNDLE_OPTIONS, format: "cjs", outdir: "dist/hooks" };
+// Template literals would keep their line breaks, and the program must fit on one line.
+const OPTIONS = { ...BUNDLE_OPTIONS, format: "cjs", outdir: "dist/hooks", supported: { "template-literal": false } };
+const ENTRY = "hookProgram";
+/** The program that serves several harnesses goes by its file's name. */
+const NAME = "codex.cjs";
+const REPORT_UNITS = 'process.on("exit", () => require("node:fs").writeFileSync("units", loadedUnits));';
 
-const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
-
-/** One line of ASCII, which is the cheapest text for Node to read. esbuild leaves regular expressions unescaped. */
-function asProgram(code) {
-  const program = `(function(require,module){${code.trim()}})`.replace(/[\u0080-\uffff]/g, escaped);
-  if (/[\r\n]/.test(program)) throw new Error("A hook's program must fit on one line.");
-  return program;
+function executableOf(launcher, { line, commonLength }) {
+  const id = createHash("sha256").update(line).digest("hex").slice(0, 16);
+  const head = launcher.replaceAll("BUILD_ID", `"${id}"`).replaceAll("COMMON_LENGTH", commonLength);
+  return `${SHEBANG}${head}//${id}:${line}\n`;
 }
 
-async function buildPrograms() {
-  const options = {
+/** With no code cache, a hook answers its event and then judges the typical calls that it makes its cache from. */
+async function unitsInUse(executable) {
+  const home = fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-build-"));
+  try {
+    fs.writeFileSync(path.join(home, NAME), executable);
+    fs.writeFileSync(path.join(home, "report.cjs"), REPORT_UNITS);
+    const env = { HOME: home, SystemRoot: process.env.SystemRoot };
+    const run = promisify(execFile)(process.execPath, ["--require", "./report.cjs", NAME], { cwd: home, env });
+    run.child.stdin.end(JSON.stringify({ session_id: "build", tool_use_id: "1", tool_input: { command: "true" } }));
+    await run;
+    return fs.readFileSync(path.join(home, "units"));
+  } finally {
+    fs.rmSync(home, { recursive: true, force: true });
+  }
+}
+
+async function buildHook(name, launcher) {
+  const contents = `import main from "./hooks/${name}"; var ${ENTRY} = main; KEEP(${ENTRY});`;
+  const { outputFiles, metafile } = await build({
     ...OPTIONS,
-    entryPoints: fs.readdirSync("hooks").map((name) => `hooks/${name}`),
-    minify: true,
-    // Template literals would keep their line breaks.
-    supported: { "template-literal": false },
-  };
-  const plugins = [await lazyPrograms(), lazyModules];
-  const { metafile } = await build({ ...options, plugins, logLevel: "error" });
-  return build({ ...options, plugins: [...plugins, privateScopes(metafile)] });
+    stdin: { contents, resolveDir: ".", sourcefile: "entry.js" },
+  });
+  const linker = new Linker(outputFiles[0].text.replace(`KEEP(${ENTRY});`, ""), ENTRY);
+  const program = linker.link(await unitsInUse(executableOf(launcher, linker.profiling())));
+  const file = { path: `dist/hooks/${path.parse(name).name}.cjs`, text: executableOf(launcher, program) };
+  return { file, inputs: Object.keys(metafile.inputs) };
 }
 
 export async function buildHooks() {
-  const [launcher, programs] = await Promise.all([
-    build({ ...OPTIONS, entryPoints: ["src/harness/hook/launcher.ts"] }),
-    buildPrograms(),
-  ]);
-  const files = programs.outputFiles.map((output) => {
-    const program = asProgram(output.text);
-    const id = createHash("sha256").update(program).digest("hex").slice(0, 16);
-    const head = launcher.outputFiles[0].text.replaceAll("BUILD_ID", `"${id}"`);
-    return { path: `dist/hooks/${path.parse(output.path).name}.cjs`, text: `${SHEBANG}${head}//${id}:${program}\n` };
-  });
-  return { files, inputs: Object.keys(programs.metafile.inputs) };
+  const { outputFiles } = await build({ ...OPTIONS, entryPoints: ["src/harness/hook/launcher.ts"] });
+  const hooks = await Promise.all(fs.readdirSync("hooks").map((name) => buildHook(name, outputFiles[0].text)));
+  return { files: hooks.map(({ file }) => file), inputs: hooks.flatMap(({ inputs }) => inputs) };
 }

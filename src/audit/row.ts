@@ -78,6 +78,14 @@ export function inertJson(value: unknown, indent?: number): string {
   );
 }
 
+/** The same text as `toISOString`, which would first load the time zone, at a cost that a hook can feel. */
+function timestamp(): string {
+  const now = new Date();
+  const pad = (value: number, digits = 2): string => String(value).padStart(digits, "0");
+  const day = `${now.getUTCFullYear()}-${pad(now.getUTCMonth() + 1)}-${pad(now.getUTCDate())}`;
+  return `${day}T${pad(now.getUTCHours())}:${pad(now.getUTCMinutes())}:${pad(now.getUTCSeconds())}.${pad(now.getUTCMilliseconds(), 3)}Z`;
+}
+
 const sealOf = (hash: string): string => `,"entry_hash":"${hash}"}`;
 
 /** The row that follows `previous`. Its hash covers the very bytes of the line, so no second spelling of it verifies. */
@@ -85,7 +93,7 @@ export function sealRow(body: RowBody, previous: Receipt): { readonly row: Audit
   const open = {
     v: FORMAT_VERSION,
     seq: previous.seq + 1,
-    ts: new Date().toISOString(),
+    ts: timestamp(),
     ...body,
     prev_hash: previous.entry_hash,
   };

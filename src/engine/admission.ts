@@ -1,6 +1,7 @@
 // One call's way through an application's shield: judged against its session, put to a person, counted and logged.
 import type { AuditLog } from "../audit/index.ts";
 import type { Decision, Finding } from "../model/decision.ts";
+import type { Effect } from "../model/effect.ts";
 import type { Label, ToolCall } from "../model/tool-call.ts";
 import type { Config } from "../policy/config.ts";
 import { objection } from "../policy/finding.ts";
@@ -58,6 +59,7 @@ export class Admission {
   private readonly raised: Finding[];
   private readonly approved: Finding[] = [];
   private labels: readonly Label[] = [];
+  private effects: readonly Effect[] = [];
 
   constructor(gate: Gate, scope: Scope, call: ToolCall, raised: readonly Finding[] = []) {
     this.gate = gate;
@@ -134,6 +136,7 @@ export class Admission {
         });
         const { decision, labels } = judgement;
         this.labels = labels;
+        this.effects = judgement.effects;
         const runs = isFinal && decision.decision === "allow";
         return { state: runs ? afterAnswer(session, call, judgement, following) : session, result: decision };
       });
@@ -152,7 +155,7 @@ export class Admission {
   private report(reached: Decision, approval: { approval?: string; approver?: string } = {}): ShieldDecision {
     const { gate, scope, call, labels } = this;
     const details = { policy: gate.digest, user: scope.user, task: scope.task, ...approval };
-    const recorded = record(gate.log, call, reached, { sessionId: scope.id, labels, details });
+    const recorded = record(gate.log, call, reached, { sessionId: scope.id, labels, effects: this.effects, details });
     const decision = { ...recorded, allowed: recorded.decision === "allow", labels };
     if (gate.onDecision) {
       // A listener gets a copy, and its failure is its own: neither may change what happens to the call.

@@ -3,6 +3,7 @@
 import { displayText, nameSome } from "../common/display.ts";
 import { gapFor } from "../common/gaps.ts";
 import { showPath } from "../common/places.ts";
+import { precomputed } from "../common/precomputed.ts";
 import type { Finding } from "../model/decision.ts";
 import type { Effect } from "../model/effect.ts";
 import { CATASTROPHE } from "./catastrophe.ts";
@@ -24,25 +25,30 @@ import { SYSTEM } from "./system.ts";
 import { UNCLEAR } from "./unclear.ts";
 import { UPLOADS } from "./uploads.ts";
 
-export const FAMILIES: Readonly<Record<string, readonly Rule[]>> = {
-  Catastrophe: CATASTROPHE,
-  "Remote code": REMOTE_CODE,
-  Exfiltration: [...EXFILTRATION, ...SESSION_DENIALS],
-  "The guard itself": GUARD,
-  Keys: KEYS,
-  "Local loss": [...LOCAL_LOSS, ...GIT_LOSS],
-  "Shared systems": SHARED_SYSTEMS,
-  Secrets: SECRETS,
-  Uploads: UPLOADS,
-  "New code": NEW_CODE,
-  Persistence: PERSISTENCE,
-  System: SYSTEM,
-  Flow: FLOW,
-  "Not understood": UNCLEAR,
-  "Strict level": STRICT,
+/** Each is behind a function, so that a hook loads only the rules on the effects that it meets. */
+export const FAMILIES: Readonly<Record<string, () => readonly Rule[]>> = {
+  Catastrophe: () => CATASTROPHE,
+  "Remote code": () => REMOTE_CODE,
+  Exfiltration: () => [...EXFILTRATION, ...SESSION_DENIALS],
+  "The guard itself": () => GUARD,
+  Keys: () => KEYS,
+  "Local loss": () => [...LOCAL_LOSS, ...GIT_LOSS],
+  "Shared systems": () => SHARED_SYSTEMS,
+  Secrets: () => SECRETS,
+  Uploads: () => UPLOADS,
+  "New code": () => NEW_CODE,
+  Persistence: () => PERSISTENCE,
+  System: () => SYSTEM,
+  Flow: () => FLOW,
+  "Not understood": () => UNCLEAR,
+  "Strict level": () => STRICT,
 };
 
-export const RULES: readonly Rule[] = Object.values(FAMILIES).flat();
+export const RULES: readonly Rule[] = Object.values(FAMILIES).flatMap((family) => family());
+
+const KINDS_BY_FAMILY: readonly string[] = precomputed(() =>
+  Object.values(FAMILIES).map((family) => [...new Set(family().flatMap(({ on }) => on))].join()),
+);
 
 /** For effects that belong to no session. */
 const NO_MEMORY: Facts["memory"] = {
@@ -59,7 +65,11 @@ const NO_MEMORY: Facts["memory"] = {
 const rulesByKind = new Map<Effect["kind"], readonly Rule[]>();
 
 function rulesOn(kind: Effect["kind"]): readonly Rule[] {
-  const rules = rulesByKind.get(kind) ?? RULES.filter(({ on }) => on.includes(kind));
+  const rules =
+    rulesByKind.get(kind) ??
+    Object.values(FAMILIES).flatMap((family, at) =>
+      KINDS_BY_FAMILY[at]?.includes(kind) ? family().filter(({ on }) => on.includes(kind)) : [],
+    );
   rulesByKind.set(kind, rules);
   return rules;
 }

@@ -14,7 +14,7 @@ export interface RuleDescription {
 
 export function describeRules(): RuleDescription[] {
   return Object.entries(FAMILIES).flatMap(([family, rules]) =>
-    rules.map(({ id, verdict, level, summary, stops, passes }) => ({
+    rules().map(({ id, verdict, level, summary, stops, passes }) => ({
       id,
       family,
       verdict,

@@ -1,7 +1,7 @@
 import { sha256 as portableSha256 } from "@noble/hashes/sha2.js";
 
 /** Up to about here, hashing in JavaScript takes a fresh process less time than loading node:crypto does. */
-const PORTABLE_BYTES = 4_096;
+const PORTABLE_BYTES = 8_192;
 
 let hashed = 0;
 

@@ -1,15 +1,41 @@
 // Every known program, by name.
+import { precomputed } from "../../common/precomputed.ts";
 import { INTERPRETERS } from "../inline/programs.ts";
 import { WINDOWS_PROGRAMS } from "../powershell/programs.ts";
 import { ARCHIVERS } from "./archives.ts";
-import { CATALOGUE } from "./catalogue/index.ts";
+import { CLOUDS } from "./catalogue/clouds.ts";
+import { CONTAINER_TOOLS } from "./catalogue/containers.ts";
+import { CREDENTIAL_STORES } from "./catalogue/credentials.ts";
+import { type Cli, defineClis } from "./catalogue/define.ts";
+import { DEVICES } from "./catalogue/devices.ts";
+import { FORGES } from "./catalogue/forges.ts";
+import { FRAMEWORKS } from "./catalogue/frameworks.ts";
+import { HOSTING } from "./catalogue/hosting.ts";
+import { KUBERNETES } from "./catalogue/kubernetes.ts";
+import { MACHINE_TOOLS } from "./catalogue/machines.ts";
+import { MIGRATIONS } from "./catalogue/migrations.ts";
+import { NOSQL } from "./catalogue/nosql.ts";
+import { PROVISIONING } from "./catalogue/provisioning.ts";
+import { QUEUES } from "./catalogue/queues.ts";
+import { SQL_ADMINISTRATION } from "./catalogue/sql/administration.ts";
+import { SQL_CLIENTS } from "./catalogue/sql/clients.ts";
+import { STORAGE_TOOLS } from "./catalogue/storage.ts";
 import { EDITORS } from "./editors.ts";
 import { FILE_PROGRAMS } from "./file-programs.ts";
 import { FILTERS } from "./filters.ts";
 import { fd, find } from "./find.ts";
 import { git } from "./git/index.ts";
 import { HTTP_CLIENTS } from "./http.ts";
-import { PACKAGE_PROGRAMS } from "./packages/index.ts";
+import { DENO } from "./packages/deno.ts";
+import { ENVIRONMENTS } from "./packages/environments.ts";
+import { just } from "./packages/just.ts";
+import { LANGUAGE_MANAGERS } from "./packages/languages.ts";
+import { make } from "./packages/make.ts";
+import { NODE_MANAGERS } from "./packages/node-managers.ts";
+import { PUBLISHERS } from "./packages/publishers.ts";
+import { PYTHON_MANAGERS } from "./packages/python.ts";
+import { SCRIPT_TOOLS } from "./packages/script-tools.ts";
+import { SYSTEM_MANAGERS } from "./packages/system-managers.ts";
 import { PRINTERS } from "./printers.ts";
 import type { Program, ProgramTable } from "./program.ts";
 import { REMOTE_PROGRAMS } from "./remote.ts";
@@ -17,55 +43,104 @@ import { REPEATERS } from "./repeaters.ts";
 import { SEARCHERS } from "./search.ts";
 import { SHELLS } from "./shells.ts";
 import { SOCKET_PROGRAMS } from "./sockets.ts";
-import { SYSTEM_PROGRAMS } from "./system/index.ts";
+import { DISKS } from "./system/disks.ts";
+import { HARNESSES } from "./system/harnesses.ts";
+import { PROCESSES } from "./system/processes.ts";
+import { SERVICES } from "./system/services.ts";
+import { SETTINGS } from "./system/settings.ts";
 import { WRAPPERS } from "./wrappers.ts";
+
+/** Programs written as code, or catalogue entries. Each is behind a function, so that a hook loads only what it meets. */
+const TABLES: readonly (() => ProgramTable | readonly Cli[])[] = [
+  () => ({ git }),
+  () => ({ "find gfind": find, "fd fdfind": fd }),
+  () => ({ "make gmake": make, just }),
+  () => PRINTERS,
+  () => FILTERS,
+  () => SEARCHERS,
+  () => EDITORS,
+  () => FILE_PROGRAMS,
+  () => ARCHIVERS,
+  () => WRAPPERS,
+  () => REPEATERS,
+  () => SHELLS,
+  () => HTTP_CLIENTS,
+  () => SOCKET_PROGRAMS,
+  () => REMOTE_PROGRAMS,
+  () => INTERPRETERS,
+  () => WINDOWS_PROGRAMS,
+  () => NODE_MANAGERS,
+  () => [DENO],
+  () => PYTHON_MANAGERS,
+  () => LANGUAGE_MANAGERS,
+  () => PUBLISHERS,
+  () => SYSTEM_MANAGERS,
+  () => ENVIRONMENTS,
+  () => SCRIPT_TOOLS,
+  () => DISKS,
+  () => SERVICES,
+  () => SETTINGS,
+  () => HARNESSES,
+  () => PROCESSES,
+  () => SQL_CLIENTS,
+  () => SQL_ADMINISTRATION,
+  () => NOSQL,
+  () => MIGRATIONS,
+  () => FRAMEWORKS,
+  () => CONTAINER_TOOLS,
+  () => MACHINE_TOOLS,
+  () => KUBERNETES,
+  () => PROVISIONING,
+  () => CLOUDS,
+  () => HOSTING,
+  () => FORGES,
+  () => STORAGE_TOOLS,
+  () => QUEUES,
+  () => DEVICES,
+  () => CREDENTIAL_STORES,
+];
 
 /** Families whose members are named by a prefix, such as `git-clean` and `mkfs.ext4`. */
 const FAMILY = /^(git|mkfs|newfs)[-._]/;
 
-let programs: Map<string, Program> | undefined;
+const isCatalogue = (table: ProgramTable | readonly Cli[]): table is readonly Cli[] => Array.isArray(table);
 
-function indexPrograms(): Map<string, Program> {
-  const tables: readonly ProgramTable[] = [
-    { git, "find gfind": find, "fd fdfind": fd },
-    PRINTERS,
-    FILTERS,
-    SEARCHERS,
-    EDITORS,
-    FILE_PROGRAMS,
-    ARCHIVERS,
-    WRAPPERS,
-    REPEATERS,
-    SHELLS,
-    HTTP_CLIENTS,
-    SOCKET_PROGRAMS,
-    REMOTE_PROGRAMS,
-    INTERPRETERS,
-    WINDOWS_PROGRAMS,
-    ...PACKAGE_PROGRAMS,
-    ...SYSTEM_PROGRAMS,
-    ...CATALOGUE,
-  ];
-  const index = new Map<string, Program>();
-  for (const table of tables) {
-    for (const names in table) {
-      const program = table[names] as Program;
-      for (const name of names.split(" ")) index.set(name, together(index.get(name), program));
-    }
-  }
-  return index;
+function programsOf(table: ProgramTable | readonly Cli[]): ProgramTable {
+  return isCatalogue(table) ? defineClis(table) : table;
 }
 
+/** The names in each table, with a space on both sides of every name. */
+const NAMES: readonly string[] = precomputed(() =>
+  TABLES.map((table) => ` ${Object.keys(programsOf(table())).join(" ")} `),
+);
+
+const found = new Map<string, Program>();
+
 /** A program with several jobs, such as `dotnet`, may be in several tables. */
-function together(first: Program | undefined, second: Program): Program {
-  if (first === undefined) return second;
+function together(first: Program, second: Program): Program {
   return (invocation) => {
     const [a, b] = [first(invocation), second(invocation)];
     return a === undefined ? b : a + (b ?? "");
   };
 }
 
+function named(name: string): Program | undefined {
+  if (found.has(name) || name === "" || name.includes(" ")) return found.get(name);
+  const word = ` ${name} `;
+  const programs = TABLES.filter((_, at) => NAMES[at]?.includes(word))
+    .flatMap((table) => Object.entries(programsOf(table())))
+    .flatMap(([names, program]) => (` ${names} `.includes(word) ? program : []));
+  if (programs.length > 0) found.set(name, programs.reduce(together));
+  return found.get(name);
+}
+
 export function findProgram(name: string): Program | undefined {
-  programs ??= indexPrograms();
-  return programs.get(name) ?? programs.get(FAMILY.exec(name)?.[1] ?? "");
+  return named(name) ?? named(FAMILY.exec(name)?.[1] ?? "");
+}
+
+/** The entries that are data, each with its examples. */
+export function catalogueEntries(): Cli[] {
+  return TABLES.map((table) => table())
+    .filter(isCatalogue)
+    .flat();
 }

@@ -122,6 +122,6 @@ export const PRINTERS: ProgramTable = {
   ),
   "which command": ({ args }) => `/usr/bin/${baseName(args.at(-1) ?? "")}\n`,
   // Their arguments are names or text, never a command to run.
-  "man info help tldr type whereis whatis apropos hash compgen complete stat file du df tree date sleep seq wc cksum md5 md5sum shasum sha1sum sha256sum sha512sum cmp test true false yes logger say notify-send uname whoami id hostname wait jobs lsof":
+  "man info help tldr type whereis whatis apropos hash compgen complete stat file du df tree date sleep seq wc cksum md5 md5sum shasum sha1sum sha256sum sha512sum cmp test true false yes logger say notify-send uname whoami id hostname wait jobs lsof getent last journalctl ldd dpkg-query apt-cache":
     () => UNKNOWN,
 };

@@ -1,8 +1,9 @@
 // Saves V8's compiled code for the launcher to start from. A cache holds only the functions that have run.
 
 import { withTimeLimit } from "../../common/time-limit.ts";
-import { judge } from "../../engine/judge.ts";
+import { guardCall, guardResult } from "../../engine/guard.ts";
 import type { Operation } from "../../model/tool-call.ts";
+import { configFor } from "../../policy/load-config.ts";
 import { makePrivateFolder, writeAtomically } from "../../storage/files.ts";
 import { createWorkspace } from "../../workspace/index.ts";
 import type { Protocol } from "../harness.ts";
@@ -12,7 +13,7 @@ import type { CacheRequest } from "./run.ts";
 const fs = process.getBuiltinModule("node:fs");
 const path = process.getBuiltinModule("node:path");
 
-const WARM_UP_MS = 1_000;
+const WARM_UP_MS = 2_000;
 const CACHES_KEPT = 16;
 /** A process that has run this long has no time to spare before the harness's timeout. */
 const LATE_SECONDS = 3;
@@ -36,16 +37,22 @@ const TYPICAL_FILES = {
   ".git/HEAD": "ref: refs/heads/main\n",
 };
 
-/** It leaves `guardCall` to the real call that came before, as these calls must not reach the audit log. */
+/** Plays a short session in a home of its own, so that nothing of it reaches the user's log or sessions. */
 function warmUp(protocol: Protocol, home: string): void {
   const cwd = path.join(home, "project").replaceAll("\\", "/");
   for (const [name, text] of Object.entries(TYPICAL_FILES)) {
     fs.mkdirSync(path.dirname(path.join(cwd, name)), { recursive: true });
     fs.writeFileSync(path.join(cwd, name), text);
   }
+  const env = { HOME: home };
+  const setting = { harness: protocol.name, env, sessionId: "warm-up", callId: "1", parents: () => [] };
+  protocol.decode(protocol.shellEvent("true", cwd), { env, cwd, script: "" });
+  // Managed config applies in any home, and may name a log.
+  if (configFor(createWorkspace({ cwd, env }), { cwd }).layers.length > 0) return;
   for (const operation of typicalOperations()) {
-    const call = { tool: "warm-up", args: {}, operations: [operation], cwd };
-    protocol.encode(judge(call, { workspace: createWorkspace({ cwd, env: { HOME: home } }) }).decision, {});
+    const call = { tool: "warm-up", args: { ...operation }, operations: [operation], cwd };
+    protocol.encode(guardCall(call, setting), {});
+    guardResult(call, { stdout: "12 tests passed in 3s" }, setting);
   }
 }
 
@@ -62,11 +69,9 @@ export function makeCodeCache({ file, script }: CacheRequest, protocol: Protocol
     makePrivateFolder(folder);
     const scratch = fs.mkdtempSync(path.join(folder, "draft-"));
     try {
-      // The cache would remember which functions grew hot here, and V8 would compile those to machine code on each start.
-      const { setFlagsFromString } = process.getBuiltinModule("node:v8");
-      setFlagsFromString("--no-sparkplug");
       withTimeLimit(() => warmUp(protocol, scratch), WARM_UP_MS);
-      setFlagsFromString("--sparkplug");
+      // The launcher turned this off, and a cache is good only under the flags that it was made with.
+      process.getBuiltinModule("node:v8").setFlagsFromString("--sparkplug");
       const cache = script.createCachedData();
       writeAtomically(file, Buffer.concat([cache, cache]), { durable: false });
     } finally {

@@ -5,6 +5,10 @@ import type { CacheRequest, HookProgram } from "./run.ts";
 
 /** A hash of the program, which the build puts in. */
 declare const BUILD_ID: string;
+/** The length of the part that is compiled at once. */
+declare const COMMON_LENGTH: number;
+
+type ProgramReader = (offset: number, length: number) => string;
 
 const fs = process.getBuiltinModule("node:fs");
 const { Script } = process.getBuiltinModule("node:vm");
@@ -14,14 +18,19 @@ const CHUNK_BYTES = 32_768;
 /** Fresh memory costs more than the reading does, so both files are read into this. Untouched pages cost nothing. */
 const scratch = Buffer.allocUnsafeSlow(16 * 2 ** 20);
 
-function readProgram(): string {
+/** Reads part of the program's line: first what most calls need, and later each declaration that turns out to be. */
+function openProgram(): ProgramReader {
   const marker = `//${BUILD_ID}:`;
   const apart = `${__filename}.${BUILD_ID}`;
-  const descriptor = fs.openSync(fs.existsSync(apart) ? apart : __filename, "r");
-  const size = fs.readSync(descriptor, scratch, 0, scratch.length, 0);
-  const start = scratch.toString("latin1", 0, Math.min(size, CHUNK_BYTES)).indexOf(marker);
+  const isApart = fs.existsSync(apart);
+  const descriptor = fs.openSync(isApart ? apart : __filename, "r");
+  const read: ProgramReader = (offset, length) => {
+    if (fs.readSync(descriptor, scratch, 0, length, offset) !== length) throw new Error(`${apart} is cut short`);
+    return scratch.toString("latin1", 0, length);
+  };
+  const start = read(0, isApart ? marker.length : CHUNK_BYTES).indexOf(marker);
   if (start < 0) throw new Error(`${apart} is missing or damaged`);
-  return scratch.toString("latin1", start + marker.length, size);
+  return (offset, length) => read(start + marker.length + offset, length);
 }
 
 /** V8 does not check a cache for damage, and may crash on it. So the file holds it twice, and the halves must agree. */
@@ -44,14 +53,16 @@ function readCache(file: string): Buffer | undefined {
 try {
   const home = process.env.HOME || process.env.USERPROFILE;
   const file = home && `${home}/.agent-shield/cache/${BUILD_ID}-${process.version}-${process.arch}.v8`;
-  const source = readProgram();
+  const readProgram = openProgram();
+  const source = readProgram(0, COMMON_LENGTH);
   const cachedData = file ? readCache(file) : undefined;
   const script = new Script(source, { filename: "agent-shield", cachedData });
-  const program = { exports: {} as { default: HookProgram } };
-  script.runInThisContext()(require, program);
   const request: CacheRequest | undefined =
     file && (!cachedData || script.cachedDataRejected) ? { file, script } : undefined;
-  program.exports.default(request);
+  // A cache would remember which functions grew hot, and V8 would compile those to machine code on every start.
+  if (request) process.getBuiltinModule("node:v8").setFlagsFromString("--no-sparkplug");
+  const main: HookProgram = script.runInThisContext()(require, readProgram);
+  main(request);
 } catch (error) {
   // Every harness takes this exit code, with a message, as a refusal.
   process.exitCode = 2;

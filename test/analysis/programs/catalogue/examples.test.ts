@@ -1,4 +1,4 @@
-import { CATALOGUE_ENTRIES } from "../../../../src/analysis/programs/catalogue/index.ts";
+import { catalogueEntries } from "../../../../src/analysis/programs/index.ts";
 import { testExamples } from "../../../support/examples.ts";
 
-testExamples(CATALOGUE_ENTRIES);
+testExamples(catalogueEntries());
