@@ -63,11 +63,11 @@ export class Linker {
 
   /** Replaces each `precomputed(...)` constant with its value. */
   precompute() {
-    const valueOf = new Function(`${this.source(this.units, "(name) => $load(name)")}; return $program;`)()(
+    const valueAt = new Function(`${this.source(this.units, "(name) => $load(name)")}; return $program;`)()(
       process.getBuiltinModule,
     );
     for (const unit of this.units.filter(({ value }) => value?.callee?.name === "precomputed")) {
-      unit.text = `var ${unit.names[0]} = ${JSON.stringify(valueOf(unit.id))};`;
+      unit.text = `var ${unit.names[0]} = ${JSON.stringify(valueAt(unit.id))};`;
     }
   }
 
