@@ -14,6 +14,7 @@ export function unseenWorkspace(local: Pick<Workspace, "checkDeadline">): Worksp
     realPath: (path) => path,
     kind: () => undefined,
     size: () => 0,
+    version: () => "",
     isExecutable: () => false,
     list: () => [],
     readText: () => undefined,

@@ -17,7 +17,7 @@ import { withUndo } from "../undo/index.ts";
 import { createWorkspace } from "../workspace/index.ts";
 import { combine } from "./combine.ts";
 import { failureFinding } from "./error-policy.ts";
-import { afterAnswer, afterResult, type Following } from "./in-session.ts";
+import { afterAnswer, afterResult, type Following, isAsWritten } from "./in-session.ts";
 import { judge } from "./judge.ts";
 import { labelsOfTool, operationsOf } from "./labels.ts";
 import { record } from "./record.ts";
@@ -106,13 +106,15 @@ export function guardCall(asked: ToolCall, setting: HookSetting): Decision {
     const hook = open(asked.cwd, setting, sessionId === undefined ? undefined : asked);
     const { config, workspace } = hook;
     const judgement = judgeInSession({ ...asked, context: { harness, ...asked.context } }, setting, hook);
-    const { labels } = judgement;
-    const covered = withUndo(asked, judgement, { workspace, config, combine });
+    const { labels, effects } = judgement;
+    const isAgentsOwn = (path: string): boolean =>
+      sessionId !== undefined && isAsWritten(path, hook.store.get(sessionId), hook);
+    const covered = withUndo(asked, judgement, { workspace, config, combine, isAgentsOwn });
     const { decision, details } = setting.cannotAsk
       ? settleUnasked(asked, judgement, covered, hook, setting)
       : { decision: covered, details: undefined };
     const log = config.audit.enabled ? new AuditLog(auditOptions(config, env)) : undefined;
-    const recorded = record(log, asked, decision, { harness, sessionId, callId, labels, details });
+    const recorded = record(log, asked, decision, { harness, sessionId, callId, labels, effects, details });
     sweepStateWhenDue(stateFolder(workspace.home));
     return recorded;
   } catch (error) {
@@ -121,10 +123,10 @@ export function guardCall(asked: ToolCall, setting: HookSetting): Decision {
 }
 
 /** Takes in the result of a call that ran, and gives what the model should read instead. A failure's text counts too. */
-export function guardResult(call: ToolCall, result: unknown, setting: HookSetting): Screening {
+export function guardResult(call: ToolCall, result: unknown, setting: HookSetting, failed = false): Screening {
   const hook = open(call.cwd, setting, call);
   const { config, workspace, store } = hook;
-  const change = afterResult(call, result, hook);
+  const change = afterResult(call, result, { ...hook, failed });
   let known: Outcome;
   try {
     known = setting.sessionId === undefined ? change(NEW_SESSION).result : store.update(setting.sessionId, change);

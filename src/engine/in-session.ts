@@ -5,7 +5,7 @@ import type { Config } from "../policy/config.ts";
 import { entryOf } from "../policy/patterns.ts";
 import { textsIn } from "../policy/values.ts";
 import { trustedSources } from "../session/destinations.ts";
-import type { Fingerprint } from "../session/fingerprints.ts";
+import { type Fingerprint, holdsAny } from "../session/fingerprints.ts";
 import { filesTouched, memoOfApproval, pathsCreated, pathsReplaced, showsSecrets, sourcesOf } from "../session/memo.ts";
 import { writtenKey } from "../session/provenance.ts";
 import { memoryOf, type Recollection, recollect } from "../session/recall.ts";
@@ -21,6 +21,8 @@ export interface Following extends Pick<JudgeOptions, "workspace"> {
   readonly fingerprint: Fingerprint;
   /** What ties a call to its result. Absent where no result will be reported. */
   readonly callKey?: string;
+  /** The call ended in an error. */
+  readonly failed?: boolean;
 }
 
 const LONGEST_VALUE = 2_048;
@@ -82,6 +84,13 @@ export function afterAnswer(
   return withPending(next, callKey, { ...output, memo: { labels, ...loosens, ...approval, cleared } });
 }
 
+const versionKey = (path: string, { workspace }: Following): string => `wrote ${path} ${workspace.version(path)}`;
+
+/** Whether a file is just as the agent's own file tool left it. */
+export function isAsWritten(path: string, state: SessionState, following: Following): boolean {
+  return holdsAny(state.authored, [versionKey(path, following)], following.fingerprint);
+}
+
 /** The session once a call has run, well or badly. It gives back what is known of the result, for screening. */
 export function afterResult(
   call: ToolCall,
@@ -89,12 +98,16 @@ export function afterResult(
   following: Following,
   read: DataReader = JSON.parse,
 ): SessionChange<Outcome> {
-  const { workspace, config, fingerprint, callKey = "" } = following;
+  const { workspace, config, fingerprint, callKey = "", failed } = following;
   return (before) => {
     const pending = entryOf(before.pending, callKey);
     const labels = pending?.labels ?? labelsOfTool(call, config, workspace);
     const outcome = { call, result, labels, showsSecrets: pending?.showsSecrets, sources: pending?.sources };
-    const state = withPending(withMemo(before, pending?.memo ?? { labels }), callKey);
+    const paths = failed
+      ? []
+      : call.operations.flatMap((each) => (each.kind === "write" ? workspace.realPath(each.path) : []));
+    const authored = paths.map((path) => fingerprint(versionKey(path, following)));
+    const state = withPending(withMemo(before, { labels, ...pending?.memo, authored }), callKey);
     return { state: withMemo(state, memoOfResult(outcome, state, config, fingerprint, read)), result: outcome };
   };
 }

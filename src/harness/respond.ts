@@ -13,7 +13,7 @@ function answerTo(event: HookEvent): Answer {
     case "call":
       return guardCall(event.call, event.setting);
     case "result": {
-      const { result, warning } = guardResult(event.call, event.result, event.setting);
+      const { result, warning } = guardResult(event.call, event.result, event.setting, event.failed);
       // No harness can replace an error, and a note that it was masked would be untrue.
       if (event.failed) return NO_OBJECTION;
       return { ...NO_OBJECTION, replacement: result === event.result ? undefined : result, warning };

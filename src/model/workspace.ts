@@ -53,6 +53,8 @@ export interface Workspace {
   /** Does not follow a link in the last place. Undefined when nothing is there. */
   kind(path: string): EntryKind | undefined;
   size(path: string): number;
+  /** Changes whenever the file does. */
+  version(path: string): string;
   isExecutable(path: string): boolean;
   list(folder: string): readonly Entry[];
   /** Undefined unless this is a regular file of at most `maxBytes`. */

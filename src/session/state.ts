@@ -37,6 +37,8 @@ const MOST_PRINTS = {
   written: 2_000,
   /** Hosts that untrusted content has named. */
   rumoured: 2_000,
+  /** Versions of files whose whole content the agent wrote. */
+  authored: 500,
 } as const;
 
 export type PrintKind = keyof typeof MOST_PRINTS;
@@ -92,6 +94,7 @@ export const NEW_SESSION: SessionState = {
   approved: "",
   written: "",
   rumoured: "",
+  authored: "",
 };
 
 const MOST_SECRETS = 500;

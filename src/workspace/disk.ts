@@ -9,7 +9,13 @@ export interface Disk {
   stat(
     path: string,
   ):
-    | { readonly kind: EntryKind; readonly size: number; readonly identity: string; readonly executable?: boolean }
+    | {
+        readonly kind: EntryKind;
+        readonly size: number;
+        readonly identity: string;
+        readonly executable?: boolean;
+        readonly changed?: number;
+      }
     | undefined;
   /** Undefined unless the whole path exists. */
   realPath(path: string): string | undefined;
@@ -40,6 +46,7 @@ export const realDisk: Disk = {
         kind: kindOf(stats),
         size: stats.size,
         identity: `${stats.dev}:${stats.ino}`,
+        changed: stats.ctimeMs,
         executable: (stats.mode & 0o100) !== 0,
       }
     );

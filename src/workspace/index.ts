@@ -119,6 +119,11 @@ class LocalWorkspace implements Workspace {
     return this.stat(path)?.size ?? 0;
   }
 
+  version(path: string): string {
+    const { identity, size, changed } = this.stat(path) ?? {};
+    return `${identity} ${size} ${changed}`;
+  }
+
   isExecutable(path: string): boolean {
     return this.stat(path)?.executable === true;
   }

@@ -74,6 +74,27 @@ describe("what the agent made", () => {
     expect(startSession(place).bash("rm docs/scratch.py").decision).toBe("ask");
   });
 
+  it("needs no snapshot when it is written again, until someone else changes it", () => {
+    const session = startSession(place);
+    const file_path = path.join(project, "notes/plan.md");
+    const snapshots = () =>
+      fs
+        .readdirSync(path.join(home, ".agent-shield"), { recursive: true })
+        .filter((name) => /^snapshots/.test(String(name))).length;
+    const write = (content: string) => {
+      const call = session.begin("Write", { file_path, content });
+      fs.writeFileSync(file_path, content);
+      call.finish();
+    };
+    write("first plan");
+    const before = snapshots();
+    write("second plan");
+    expect(snapshots()).toBe(before);
+    fs.appendFileSync(file_path, ", with the user's changes");
+    write("third plan");
+    expect(snapshots()).toBeGreaterThan(before);
+  });
+
   it("does not include a file that it only edited or renamed", () => {
     const session = startSession(place);
     session.bash("echo more >> notes/draft.md; mv notes/draft.md notes/renamed.md").finish();
