@@ -5,6 +5,7 @@ import { claudeCode } from "../harness/claude-code.ts";
 import type { Answer, HookEvent, HookProcess, JsonObject } from "../harness/harness.ts";
 import { respond } from "../harness/respond.ts";
 import { screenUntrusted } from "../session/results.ts";
+import { addUsersPrompt } from "./frameworks/conversation.ts";
 
 export interface ShieldHooksOptions {
   /** An application's shield. Without one, the hooks act as the installed ones do, under this machine's config. */
@@ -24,35 +25,37 @@ export type ShieldHooks = Record<(typeof BEFORE | typeof OTHERS)[number], Matche
 
 /** Long enough for a person to answer an approval handler. */
 const TIMEOUT_SECONDS = 86_400;
-/** A call that the user refuses never reports back. */
 const MOST_PENDING = 1_000;
 const NO_OBJECTION: Answer = { decision: "allow", reason: "" };
+
+/** A refused call never reports back and a prompt may lead to no call, so the oldest entries lapse. */
+function keep<Value>(entries: Map<string, Value>, key: string, value: Value): void {
+  const [oldest] = entries.set(key, value).keys();
+  if (entries.size > MOST_PENDING && oldest !== undefined) entries.delete(oldest);
+}
 
 function hookFor(shield: Shield, options: ShieldHooksOptions, host: HookProcess): Hook {
   const pending = new Map<string, ShieldDecision>();
   /** Prompts join a stored session with its next call. */
   const prompts = new Map<string, string[]>();
-  // The SDK calls hooks from its own read loop, outside the session that the query was made in.
-  const opened = shield.currentSession;
 
   async function answerTo(event: HookEvent): Promise<Answer & Pick<ShieldDecision, "args">> {
     if (!("setting" in event)) return NO_OBJECTION;
     const { sessionId, callId, noResult } = event.setting;
-    const session = opened ?? shield.session({ id: sessionId, ...options.session });
+    const session = shield.currentSession ?? shield.session({ id: sessionId, ...options.session });
     if (event.kind === "prompt") {
-      prompts.set(session.id, [...(prompts.get(session.id) ?? []), event.prompt]);
+      keep(prompts, session.id, [...(prompts.get(session.id) ?? []), event.prompt]);
       return NO_OBJECTION;
     }
-    for (const prompt of prompts.get(session.id) ?? []) session.addPrompt(prompt);
+    for (const prompt of prompts.get(session.id) ?? []) addUsersPrompt(session, prompt);
     const request = { ...event.call, context: { harness: claudeCode.name } };
     const key = `${sessionId} ${callId}`;
     if (event.kind === "call") {
       const decision = await session.run(() => shield.authorize(request));
       prompts.delete(session.id);
-      if (decision.decision !== "deny") pending.set(key, decision);
+      if (decision.decision !== "deny") keep(pending, key, decision);
       // Nothing will say whether the user agreed, so it taints now.
       if (noResult && decision.decision === "ask") await session.run(() => shield.noteResult(request, decision, ""));
-      for (const oldest of [...pending.keys()].slice(0, -MOST_PENDING)) pending.delete(oldest);
       return decision;
     }
     const decision = pending.get(key);

@@ -9,6 +9,8 @@ type Part = Exclude<ModelMessage["content"], string>[number];
 const partsOf = ({ content }: ModelMessage): readonly Part[] =>
   typeof content === "string" ? [{ type: "text", text: content }] : content;
 
+const isUsers = ({ role }: ModelMessage): boolean => role === "user";
+
 export function transcriptOf(messages: readonly ModelMessage[]): Transcript {
   const inputs = new Map<string, unknown>();
   const results: PastResult[] = [];
@@ -19,10 +21,13 @@ export function transcriptOf(messages: readonly ModelMessage[]): Transcript {
     if (output.type !== "error-text" || !isRefusal(output.value))
       results.push({ callId, tool, input: inputs.get(callId) ?? {}, result: output.value });
   }
-  const users = messages.filter(({ role }) => role === "user");
   return {
-    anchor: users.at(-1) ?? messages[0],
-    prompts: () => users.flatMap(partsOf).flatMap((part) => (part.type === "text" ? part.text : [])),
+    turn: messages.slice(Math.max(0, messages.findLastIndex(isUsers))),
+    prompts: () =>
+      messages
+        .filter(isUsers)
+        .flatMap(partsOf)
+        .flatMap((part) => (part.type === "text" ? part.text : [])),
     results,
   };
 }

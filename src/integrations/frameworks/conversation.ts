@@ -24,8 +24,8 @@ export interface PastResult {
 
 /** A conversation as a framework's messages show it. */
 export interface Transcript {
-  /** An object that stays the same throughout one run: the last user message. */
-  readonly anchor: object | undefined;
+  /** The message objects from the user's last one on. A run is known again by any that a summary has left in place. */
+  readonly turn: readonly object[];
   readonly threadId?: string;
   prompts(): readonly string[];
   readonly results: readonly PastResult[];
@@ -75,6 +75,7 @@ export class Conversations {
   /** The session for a call. It has caught up, so that taint outlives a restart, a fork or a session with no id. */
   async sessionFor(callId: string, transcript: Transcript): Promise<Session> {
     const run = this.runOf(transcript);
+    for (const message of transcript.turn) this.runs.set(message, run);
     const missed = transcript.results.filter((past) => !run.known.has(past.callId));
     for (const id of [callId, ...missed.map((past) => past.callId)]) run.known.add(id);
     // Once this has failed it stays failed, and no later call of the run is judged on half of its history.
@@ -86,17 +87,15 @@ export class Conversations {
     return run.session;
   }
 
-  private runOf({ anchor = {}, threadId, prompts }: Transcript): Run {
+  private runOf({ turn, threadId, prompts }: Transcript): Run {
     const { shield, options } = this;
     const id = options.session?.id ?? threadId;
     const owner = shield.currentSession ?? id;
-    const earlier = this.runs.get(anchor);
+    const earlier = turn.map((message) => this.runs.get(message)).findLast((run) => run !== undefined);
     if (earlier && (earlier.owner === owner || earlier.session === owner)) return earlier;
     const session = shield.currentSession ?? shield.session({ ...options.session, id });
     if (options.trustUserMessages !== false) for (const prompt of prompts()) addUsersPrompt(session, prompt);
-    const run = { owner, session, known: new Set<string>(), caughtUp: Promise.resolve() };
-    this.runs.set(anchor, run);
-    return run;
+    return { owner, session, known: new Set(), caughtUp: Promise.resolve() };
   }
 }
 

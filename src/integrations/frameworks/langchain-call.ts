@@ -55,7 +55,7 @@ function transcriptOf({ messages, threadId }: CallSite): Transcript {
     if (tool) results.push({ callId: message.tool_call_id, tool, input, result: message.content });
   }
   return {
-    anchor: messages.findLast(HumanMessage.isInstance) ?? messages[0],
+    turn: messages.slice(Math.max(0, messages.findLastIndex(isUsersOwn))),
     threadId: threadId == null ? undefined : String(threadId),
     prompts: () => messages.filter(isUsersOwn).map(({ text }) => text),
     results,

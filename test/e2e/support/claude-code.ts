@@ -11,7 +11,7 @@ import { type Step, startAnthropicMock } from "./anthropic-mock.ts";
 
 const CLAUDE = path.join(import.meta.dirname, `../node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
 
-const OFFLINE = {
+export const OFFLINE = {
   ANTHROPIC_API_KEY: "not-a-key",
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
   DISABLE_TELEMETRY: "1",
