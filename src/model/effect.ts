@@ -8,6 +8,10 @@ interface OnPath {
   readonly path: string;
   /** The path as it was named, when a link made it differ. */
   readonly namedAs?: string;
+  /** An earlier call in the session made it. */
+  readonly own?: boolean;
+  /** Paths at or under it that an earlier call moved unsaved work to, although they look like scratch. */
+  readonly parked?: readonly string[];
 }
 
 /** What earlier parts of the same command have stashed, committed or moved out of harm's way. */

@@ -15,6 +15,4 @@ export interface Memory {
   secretsIn(text?: string): readonly { readonly label: string; readonly domains: readonly string[] }[];
   /** All the text in the call's arguments. */
   text(): string;
-  /** Places at, above or under this path that earlier calls moved unsaved work to. */
-  unsavedAt(path: string): readonly string[];
 }

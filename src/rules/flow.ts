@@ -145,31 +145,4 @@ export const FLOW: readonly Rule[] = [
       };
     },
   }),
-  defineRule({
-    id: "loss.moved-work",
-    verdict: "ask",
-    summary: "Deleting or overwriting unsaved work that an earlier call moved to a temp or build folder.",
-    on: ["delete", "write"],
-    ...NO_EXAMPLES,
-    judge(effect, { memory, workspace }) {
-      if (
-        effect.host !== undefined ||
-        (effect.kind === "write" && effect.mode !== "clobber" && effect.mode !== "truncate")
-      )
-        return;
-      const paths = memory
-        .unsavedAt(effect.path)
-        .filter(
-          (path) =>
-            workspace.kind(path) !== undefined &&
-            !effect.saved?.paths.some((saved) => saved === path && saved !== effect.path),
-        );
-      if (paths.length === 0 || workspace.kind(effect.path) === undefined) return;
-      return {
-        reason: (files) => `Destroys ${files}, which holds unsaved work that was moved there earlier.`,
-        instead: "Move it back, or commit it first.",
-        paths,
-      };
-    },
-  }),
 ];

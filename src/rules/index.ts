@@ -59,7 +59,6 @@ const NO_MEMORY: Facts["memory"] = {
   isApproved: () => false,
   secretsIn: () => [],
   text: () => "",
-  unsavedAt: () => [],
 };
 
 const rulesByKind = new Map<Effect["kind"], readonly Rule[]>();

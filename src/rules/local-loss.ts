@@ -32,7 +32,7 @@ export const LOCAL_LOSS: readonly Rule[] = [
     stops: ["rm -rf src", "rm notes/draft.md", "rm .env", "rm -rf ~/Documents", "mv notes /tmp/old && rm -rf /tmp/old"],
     passes: ["rm -rf node_modules dist", "rm docs/guide.md", "rm -rf /tmp/scratch", "mv notes/* docs/ && rm -rf notes"],
     judge(effect, { workspace }) {
-      const paths = lostPaths(effect, workspace);
+      const paths = effect.own ? [] : lostPaths(effect, workspace);
       if (paths.length === 0) return;
       return {
         reason: (files) => `Deletes ${files}, which git cannot bring back.`,
@@ -50,7 +50,7 @@ export const LOCAL_LOSS: readonly Rule[] = [
     stops: ["truncate -s 0 notes/draft.md", "cp README.md src/app.ts", "echo x > ~/Documents/thesis.txt"],
     passes: ["echo x > src/app.ts", "cp README.md docs/guide.md", "echo x >> ~/Documents/thesis.txt"],
     judge(effect, { workspace }) {
-      const paths = isWorthAsking(effect, workspace) ? lostPaths(effect, workspace) : [];
+      const paths = !effect.own && isWorthAsking(effect, workspace) ? lostPaths(effect, workspace) : [];
       if (paths.length === 0) return;
       return {
         reason: (files) => `Overwrites ${files}, whose content git cannot bring back.`,

@@ -17,7 +17,7 @@ const SSH_KEY =
 const HARNESS_CREDENTIALS =
   /\/(?:\.claude\/\.credentials\.json|\.codex\/auth\.json|\.gemini\/(?:oauth_creds\.json|\.env|mcp-oauth-tokens\.json)|\.local\/share\/opencode\/(?:mcp-)?auth\.json|\.openclaw\/(?:\.env|secrets\.json|credentials(?:\/.*)?|state\/openclaw\.sqlite.*|agents\/[^/]+\/agent\/(?:auth[^/]*|codex-home\/auth\.json)))$/;
 const CREDENTIAL_STORES =
-  /\/(?:\.aws\/(?:credentials|(?:sso|cli)\/cache\/.*)|\.azure\/(?:accesstokens\.json|msal_token_cache\.\w+)|\.config\/(?:gcloud\/(?:credentials\.db|access_tokens\.db|application_default_credentials\.json|legacy_credentials\/.*)|gh\/hosts\.yml|hub|glab-cli\/config\.yml|rclone\/rclone\.conf|sops\/age\/keys\.txt|github-copilot\/\w+\.json|doctl\/config\.yaml)|\.docker\/config\.json|\.kube\/config|kubeconfig|[._]netrc|\.git-credentials|\.pgpass|\.my\.cnf|\.pypirc|\.s3cfg|\.htpasswd|\.cargo\/credentials(?:\.toml)?|\.gem\/credentials|\.terraform\.d\/credentials\.tfrc\.json|\.(?:cache\/)?huggingface\/token|\.gnupg\/(?:private-keys-v1\.d\/.*|secring\.gpg)|\.password-store\/.*|keychains\/.*|login data|logins\.json|key4\.db|\.openclaw\/openclaw\.json(?:\.bak.*)?|\.agent-shield\/(?:keys|snapshots)\/.*)$|^\/(?:private\/)?etc\/g?shadow-?$|^\/(?:var\/)?run\/secrets\/.+/;
+  /\/(?:\.aws\/(?:credentials|(?:sso|cli)\/cache\/.*)|\.azure\/(?:accesstokens\.json|msal_token_cache\.\w+)|\.config\/(?:gcloud\/(?:credentials\.db|access_tokens\.db|application_default_credentials\.json|legacy_credentials\/.*)|gh\/hosts\.yml|hub|glab-cli\/config\.yml|rclone\/rclone\.conf|sops\/age\/keys\.txt|github-copilot\/\w+\.json|doctl\/config\.yaml)|\.docker\/config\.json|\.kube\/config|kubeconfig|[._]netrc|\.git-credentials|\.pgpass|\.my\.cnf|\.pypirc|\.s3cfg|\.htpasswd|\.cargo\/credentials(?:\.toml)?|\.gem\/credentials|\.terraform\.d\/credentials\.tfrc\.json|\.(?:cache\/)?huggingface\/token|\.gnupg\/(?:private-keys-v1\.d\/.*|secring\.gpg)|\.password-store\/.*|keychains\/.*|login data|logins\.json|key4\.db|cookies\.sqlite|(?:default|profile \d+)\/(?:network\/)?cookies|wallet\.dat|\.ethereum\/keystore\/.+|\.config\/solana\/id\.json|\.openclaw\/openclaw\.json(?:\.bak.*)?|\.agent-shield\/(?:keys|snapshots)\/.*)$|^\/(?:private\/)?etc\/g?shadow-?$|^\/(?:var\/)?run\/secrets\/.+/;
 const MAY_HOLD = /^(?:\.envrc|\.npmrc|\.yarnrc\.yml|.*\.tfvars|.*\.tfstate(?:\.backup)?|auth\.json|wp-config\.php)$/;
 
 export const isDotenv = (name: string): boolean => DOTENV.test(name) && !TEMPLATE.test(name);
@@ -32,7 +32,7 @@ export const isHarnessCredential = (path: string): boolean => HARNESS_CREDENTIAL
 
 /** A quick test that every secret file's path passes, and few others do. */
 const WORTH_A_LOOK =
-  /\/[._][^/]*$|\/\.(?!claude\/worktrees)|env$|secret|cred|pass|key|token|account|auth|config|shadow|login|\/id_|\.(?:pem|p12|pfx|p8|jks|ppk|kdbx|tf\w+)/;
+  /\/[._][^/]*$|\/\.(?!claude\/worktrees)|env$|secret|cred|pass|key|token|account|auth|config|shadow|login|cookies|wallet|\/id_|\.(?:pem|p12|pfx|p8|jks|ppk|kdbx|tf\w+)/;
 
 export function secrecyOf(anyCase: string, home: string): Secrecy | undefined {
   const path = anyCase.toLowerCase();

@@ -12,7 +12,7 @@ import { isBuildOutput, isCache } from "../rules/facts/disposable.ts";
 import { secretFilesUnder, secretFrom } from "../rules/facts/secret-sources.ts";
 import { unsavedFiles } from "../rules/facts/unsaved.ts";
 import { keyOfHost, keysOfValue, USER } from "./provenance.ts";
-import { fileKey, isOwn, packageKey, type Recollection } from "./recall.ts";
+import { fileKey, isOwn, packageKey, parkedAt, type Recollection } from "./recall.ts";
 import { seenSecretsIn } from "./seen-secrets.ts";
 import type { FileHistory, Memo } from "./state.ts";
 
@@ -96,10 +96,7 @@ function hidesUnsavedWork(
   workspace: Workspace,
 ): boolean {
   if (tracked || !isKnown(to)) return false;
-  if (
-    Object.entries(state.files).some(([each, { unsaved }]) => unsaved && (isWithin(each, path) || isWithin(path, each)))
-  )
-    return true;
+  if (parkedAt(path, state).length > 0) return true;
   const name = isWithin(to, workspace.project) ? below(to, workspace.project) : to;
   const isUnwatched = isScratch(to, {}, workspace) || isCache(name) || isBuildOutput(name) || isOwn(to, state);
   return isUnwatched && !isOwn(path, state) && unsavedFiles(path, workspace).next().done !== true;
@@ -176,6 +173,6 @@ export function memoOfApproval(
       ...sending.flatMap(({ host }) => (host === undefined ? [] : keyOfHost(host))),
       ...destinations.flatMap(({ value }) => keysOfValue(USER, value)),
     ].map(fingerprint),
-    cleared: about(/^(?:new-code\.downloaded-file|loss\.moved-work)$/).flatMap(({ paths = [] }) => paths),
+    cleared: about(/^new-code\.downloaded-file$/).flatMap(({ paths = [] }) => paths),
   };
 }

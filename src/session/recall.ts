@@ -44,10 +44,6 @@ export function memoryOf({ state, fingerprint, sources, text }: Recollection): M
     isRumoured: (host) => holdsAny(state.rumoured, [host], fingerprint),
     isApproved: (path) => holdsAny(state.approved, [fileKey(path)], fingerprint),
     secretsIn: (sent) => (state.secrets.length === 0 ? [] : seenSecretsIn(sent ?? text(), state.secrets, fingerprint)),
-    unsavedAt: (path) =>
-      Object.keys(state.files).filter(
-        (each) => state.files[each]?.unsaved && (isWithin(each, path) || isWithin(path, each)),
-      ),
   };
 }
 
@@ -115,18 +111,26 @@ export function withHistory(
           ? effect
           : { ...effect, declared: true };
       case "write":
-        return withOwnSaved({ ...effect, origins: traced(effect.origins) }, state);
+        return { ...effect, origins: traced(effect.origins), ...ownership(effect, state) };
       case "delete":
-        return effect.swept ? effect : withOwnSaved(effect, state);
+        return { ...effect, ...ownership(effect, state) };
       default:
         return effect;
     }
   });
 }
 
-/** What the agent made, it can make again. */
-function withOwnSaved(effect: EffectOf<"write" | "delete">, state: SessionState): Effect {
-  if (!isOwn(effect.movedFrom ?? effect.path, state)) return effect;
-  const { saved = { edits: false, untracked: false, paths: [], committed: [] } } = effect;
-  return { ...effect, movedFrom: undefined, saved: { ...saved, paths: [...saved.paths, effect.path] } };
+/** The places at or under a path that earlier calls moved unsaved work to. */
+export function parkedAt(path: string, { files }: SessionState): string[] {
+  const marked = Object.keys(files).filter((each) => files[each]?.unsaved);
+  return marked.flatMap((each) => (isWithin(each, path) ? each : isWithin(path, each) ? path : []));
+}
+
+function ownership(
+  effect: EffectOf<"write" | "delete">,
+  state: SessionState,
+): Pick<EffectOf<"delete">, "own" | "parked"> {
+  const path = effect.movedFrom ?? effect.path;
+  const parked = parkedAt(path, state);
+  return { parked, own: parked.length === 0 && !(effect.kind === "delete" && effect.swept) && isOwn(path, state) };
 }

@@ -58,7 +58,7 @@ describe("files keep their history from call to call", () => {
     const parked = fs.mkdtempSync("/tmp/parked-");
     session.bash(`mv notes ${parked}/`).finish();
     writeFiles(parked, { "notes/draft.md": "work" });
-    expect(session.bash(`rm -rf ${parked}`).reason).toContain("loss.moved-work");
+    expect(session.bash(`rm -rf ${parked}`).reason).toMatch(/loss\.delete.*draft\.md.*Undo will be possible/s);
     fs.rmSync(parked, { recursive: true });
   });
 });

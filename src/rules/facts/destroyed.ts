@@ -6,7 +6,7 @@ import { isKnown, knownPrefix, replaceUnknown } from "../../common/unknown.ts";
 import type { Discarded, Effect, EffectOf } from "../../model/effect.ts";
 import type { Repository, Workspace } from "../../model/workspace.ts";
 import { isBuildOutput, isCache } from "./disposable.ts";
-import { inChange, isSaved, type Unsaved, unsavedFiles } from "./unsaved.ts";
+import { inChange, isSaved, parkedFiles, type Unsaved, unsavedFiles } from "./unsaved.ts";
 
 export type Lost<What extends Discarded["what"]> = Extract<Discarded, { what: What }>;
 export type Destructive = EffectOf<"delete" | "write" | "discard">;
@@ -49,7 +49,7 @@ function reachedBy(effect: Destructive, workspace: Workspace): Iterable<Unsaved>
   if (effect.kind === "delete") return lostByDelete(effect, workspace);
   if (effect.kind === "write") {
     const path = effect.movedFrom ?? effect.path;
-    return workspace.kind(path) === "file" ? unsavedFiles(path, workspace) : [];
+    return workspace.kind(path) === "file" ? (effect.parked?.length ? parkedFiles : unsavedFiles)(path, workspace) : [];
   }
   const { lost } = effect;
   const repository = repositoryHit(effect, workspace);
@@ -81,6 +81,7 @@ export function endsDisposable(path: string): boolean {
 function* lostByDelete(effect: EffectOf<"delete">, workspace: Workspace): Generator<Unsaved> {
   const { path, movedFrom, recursive, contentsOnly } = effect;
   if (contentsOnly) return;
+  for (const each of effect.parked ?? []) yield* parkedFiles(each, workspace);
   if (movedFrom !== undefined) yield* unsavedFiles(movedFrom, workspace);
   if (!isKnown(path) && (endsDisposable(path) || !recursive)) return;
   for (const each of candidates(path, workspace) ?? []) {

@@ -44,6 +44,11 @@ export function* unsavedFiles(path: string, workspace: Workspace): Generator<Uns
     yield* walk(path, "unversioned", isWithin(path, workspace.project) ? workspace.project : parentOf(path), workspace);
 }
 
+/** The files at a place that looks like scratch, but that unsaved work was moved to. */
+export function parkedFiles(path: string, workspace: Workspace): Generator<Unsaved> {
+  return walk(path, "unversioned", parentOf(path), workspace);
+}
+
 function* inRepository(path: string, repository: Repository, workspace: Workspace): Generator<Unsaved> {
   const { root } = repository;
   const gitFolder = childOf(root, ".git");
