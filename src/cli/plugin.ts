@@ -100,8 +100,10 @@ async function enable(target: Target, options: Options): Promise<void> {
     );
   if (!survivesUpgrades(launch.node))
     print(shown(`The hook runs on ${launch.node}. Run enable again before you remove that Node.`));
-  for (const obstacle of target.wiring.obstacles(target.scope)) print(paint("yellow", shown(`Warning: ${obstacle}`)));
-  showManualStep(target.wiring.manualStep?.(target.scope));
+  const step = target.wiring.manualStep?.(target.scope);
+  for (const obstacle of target.wiring.obstacles(target.scope).filter((each) => each !== step))
+    print(paint("yellow", shown(`Warning: ${obstacle}`)));
+  showManualStep(step);
 }
 
 async function disable(target: Target, options: Options): Promise<void> {
@@ -123,11 +125,12 @@ function status(target: Target, options: Options): void {
   const command = shown(
     `agent-shield-plugin ${harness}${options.project ? `--project ${JSON.stringify(options.project)} ` : ""}enable`,
   );
+  const faults = found.problems.filter((problem) => problem !== found.manualStep);
   print(
     `${paint(STATE_STYLES[found.state], found.state)}: ${shown(found.settings)}`,
-    ...found.problems.map((problem) => `  ${shown(problem)}`),
+    ...faults.map((problem) => `  ${shown(problem)}`),
   );
-  if (found.state === "partial") print(`To repair the install, run: ${command}`);
+  if (faults.length > 0) print(`To repair the install, run: ${command}`);
   else if (found.outdated) print(`The installed hook is from another build. To update it, run: ${command}`);
   showManualStep(found.manualStep);
 }

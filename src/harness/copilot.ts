@@ -1,5 +1,6 @@
 // GitHub Copilot CLI's hooks. It sends its own events to its own hooks, and the same under Claude Code's names to those.
 import type { Operation, ToolCall } from "../model/tool-call.ts";
+import { rootSession } from "./copilot-agents.ts";
 import type { Answer, FileWiring, HookEvent, HookProcess, JsonObject, Protocol } from "./harness.ts";
 import { homeFolder } from "./install/record.ts";
 import { patchOperations } from "./patch.ts";
@@ -76,10 +77,14 @@ function decodeCall(event: JsonObject, cwd: string): ToolCall {
 function decode(event: JsonObject, host: HookProcess): HookEvent {
   const { env } = host;
   const cwd = textOrNothing(event.cwd) ?? host.cwd;
-  const sessionId = textOrNothing(event.sessionId ?? event.session_id);
+  const own = textOrNothing(event.sessionId ?? event.session_id);
+  const parent = textOrNothing(event.parentAgentId ?? event.parent_agent_id);
+  const sessionId = own && parent ? rootSession(own, parent, env) : own;
   const setting = { harness: copilot.name, env, project: textOrNothing(env.COPILOT_PROJECT_DIR), sessionId };
-  if (typeof event.prompt === "string") return { kind: "prompt", prompt: event.prompt, cwd, setting };
-  const [call, outcome] = [decodeCall(event, cwd), event.toolResult ?? event.tool_result];
+  // A model writes a subagent's prompt.
+  if (typeof event.prompt === "string") return { kind: "prompt", prompt: parent ? "" : event.prompt, cwd, setting };
+  const call = { ...decodeCall(event, cwd), delegated: parent === undefined ? undefined : true };
+  const outcome = event.toolResult ?? event.tool_result;
   if (isObject(outcome))
     return { kind: "result", call, result: outcome.textResultForLlm ?? outcome.text_result_for_llm, setting };
   if (event.error !== undefined) return { kind: "result", call, result: event.error, failed: true, setting };

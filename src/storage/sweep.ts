@@ -26,6 +26,7 @@ const RETENTION: readonly Retention[] = [
   // Content is touched whenever a snapshot uses it, so it goes after the last that does.
   { folder: "snapshots/objects", days: SNAPSHOT_DAYS + 1 },
   { folder: "sessions", days: 30 },
+  { folder: "subagents", days: 30 },
   { folder: "passes", days: 1, most: 500 },
 ];
 
