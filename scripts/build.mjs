@@ -7,6 +7,7 @@ import { parseArgs } from "node:util";
 import { buildHooks } from "./build/hooks.mjs";
 import { buildLibrary } from "./build/library.mjs";
 import { thirdPartyNotices } from "./build/notices.mjs";
+import { buildOpenClawPlugin } from "./build/openclaw.mjs";
 
 const { values: options } = parseArgs({ options: { quick: { type: "boolean" } } });
 process.chdir(path.join(import.meta.dirname, ".."));
@@ -45,7 +46,7 @@ function removeAllBut(files) {
 }
 
 const manifest = JSON.parse(fs.readFileSync("package.json", "utf8"));
-const builds = await Promise.all([buildLibrary(manifest), buildHooks()]).catch((error) => {
+const builds = await Promise.all([buildLibrary(manifest), buildHooks(), buildOpenClawPlugin()]).catch((error) => {
   // esbuild has already printed its own errors.
   if (!error.errors) console.error(error);
   process.exit(1);

@@ -3,7 +3,7 @@ import { build } from "esbuild";
 import { BUNDLE_OPTIONS, SHEBANG } from "./shared.mjs";
 
 // Bundled CommonJS packages require Node's built-ins.
-const REQUIRE = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);';
+export const REQUIRE = 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);';
 
 /** `agent-shield-plugin` is `agent-shield plugin`, and so on. */
 function executable([name, path]) {
