@@ -107,7 +107,7 @@ export function removePaths(context: Context, texts: readonly string[], removal:
   }
 }
 
-/** Whether this delete takes the last of several things in its folder, or a star that could not be expanded. */
+/** Whether this delete or move takes the last of several things in its folder, or a star that could not be expanded. */
 function emptiesFolder({ analysis, disk }: Context, path: string): boolean {
   const [folder, name] = [parentOf(path), baseName(path)];
   const removed = analysis.removed.get(folder) ?? new Set<string>();
@@ -147,12 +147,16 @@ export function transferPaths(
       for (const to of locate(context, intoFolder ? childOf(target, name) : target, !how.move)) {
         const ifEmpty = from.ifEmpty ?? to.ifEmpty;
         if (how.move) context.emit({ kind: "move", to: to.path, ...from, ifEmpty });
-        if (NO_FILE.test(to.path)) {
+        if (NO_FILE.test(to.namedAs ?? to.path)) {
           if (how.move) removePaths(context, [from.path], { recursive: true });
+          else writeFile(context, to.namedAs ?? to.path, "replace", readFile(context, from.path));
         } else if (!(how.keepExisting && context.disk.kind(to.path)))
           place(context, from.path, { ...to, ifEmpty }, how);
       }
-      if (how.move) moved.push(from.path);
+      if (!how.move) continue;
+      moved.push(from.path);
+      if (emptiesFolder(context, from.path))
+        context.emit({ kind: "move", ...from, path: parentOf(from.path), to: UNKNOWN, contentsOnly: true });
     }
   }
   if (moved.length > 0) context.analysis.save({ paths: moved });

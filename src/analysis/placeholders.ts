@@ -12,6 +12,8 @@ export interface Unknown {
   readonly reveal?: () => string | undefined;
   /** It is a list of paths, and reading them reads from here. */
   readonly lists?: readonly Origin[];
+  /** It may be a diff of uncommitted edits. This gives the paths that it covers, if so. */
+  readonly editsTo?: () => readonly string[] | undefined;
   /** It is the output of a shell that takes its commands from somewhere unknown. */
   readonly fromOpenShell?: boolean;
 }

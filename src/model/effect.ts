@@ -67,6 +67,8 @@ export interface MakeFolderEffect extends OnPath {
 export interface MoveEffect extends OnPath {
   readonly kind: "move";
   readonly to: string;
+  /** The folder stays and is emptied. What is in it has effects of its own. */
+  readonly contentsOnly?: boolean;
   /** Only tracked files leave, and git keeps them, as with `git rm`. */
   readonly tracked?: boolean;
 }
@@ -128,6 +130,13 @@ export interface SendEffect {
   readonly body: string;
 }
 
+/** A host is contacted, whatever is sent. Reported only on request, for egress lists, and then for each `send` too. */
+export interface ContactEffect {
+  readonly kind: "contact";
+  /** A URL, or a host with or without a user and a port. */
+  readonly address: string;
+}
+
 /** One value of an argument that says where data goes: an address, an account, a channel or an id. */
 export interface Destination {
   /** The argument's name. */
@@ -137,6 +146,8 @@ export interface Destination {
   readonly declared?: boolean;
   /** Who may vouch for it: `user`, or tools by name. Absent for any of them. */
   readonly trustedFrom?: readonly string[];
+  /** It may be put together from vouched values and the user's phrases, as a title is. */
+  readonly inPhrases?: boolean;
 }
 
 /** A tool is handed data that it takes elsewhere. */
@@ -222,6 +233,7 @@ export type BareEffect =
   | PrintEffect
   | StageEffect
   | SendEffect
+  | ContactEffect
   | ShareEffect
   | ExecuteEffect
   | InstallEffect

@@ -17,8 +17,13 @@ const LIBRARIES: Readonly<Record<InlineLanguage, Library>> = {
   perl: PERL,
 };
 
+/** A loop with nothing in it but a fork, outside any string. */
+const FORK_BOMB =
+  /^[^"'#]*(?:\bfork(?:\(\))? +while +(?:fork|1|true)\b|\b(?:while ?\(?(?:True|true|1)\)?|loop)\s*(?:[:{]|do)\s*(?:os\.)?fork\b)/;
+
 /** Reports the effects of source text, and returns what it prints. */
 export function runInline(context: Context, language: InlineLanguage, code: string, run: CodeRun): string {
+  if (FORK_BOMB.test(code.slice(0, 200))) context.alter("whole-machine", "Starts copies of itself without end.");
   const process = new Process(context, run);
   new Evaluator(process, LIBRARIES[language]).runSource(code);
 

@@ -3,6 +3,7 @@ import { isKnown, UNKNOWN } from "../../common/unknown.ts";
 import type { Context } from "../context.ts";
 import { readInputs, removePaths, writeFile } from "../files.ts";
 import { parseArguments } from "./arguments.ts";
+import { discard } from "./git/command.ts";
 import type { Invocation, ProgramTable } from "./program.ts";
 import { toRegExpSource } from "./search.ts";
 
@@ -83,7 +84,9 @@ function editOperands({ args, context }: Invocation): void {
 }
 
 /** Reports the files that a unified diff changes. */
-export function applyDiff(context: Context, diff: string): void {
+export function applyDiff(context: Context, diff: string, reversed: boolean): void {
+  const paths = reversed ? context.placeholders.within(diff).flatMap(({ editsTo }) => editsTo?.() ?? []) : [];
+  if (paths.length > 0) discard(context, { what: "edits", paths });
   for (const [, before = "", after = ""] of context.placeholders
     .reveal(diff)
     .matchAll(/^--- (?:a\/)?([^\t\n]+).*\n\+\+\+ (?:b\/)?([^\t\n]+)/gm)) {
@@ -97,7 +100,8 @@ function patch({ args, stdin, context }: Invocation): void {
   if (parsed.has("--dry-run")) return;
   const [file, ...diffs] = parsed.operands;
   if (file !== undefined) writeFile(context, file, "edit");
-  else applyDiff(context, readInputs(context, [...parsed.values("-i"), ...diffs], stdin));
+  else
+    applyDiff(context, readInputs(context, [...parsed.values("-i"), ...diffs], stdin), parsed.has("-R", "--reverse"));
 }
 
 export const EDITORS: ProgramTable = {

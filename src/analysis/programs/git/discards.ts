@@ -8,6 +8,13 @@ import { discard, pathsOf, repositoryOf, rootOf, type Subcommands, subcommand } 
 
 const discardAllEdits = (context: Context): void => discard(context, { what: "edits", paths: [rootOf(context)] });
 
+/** Puts an older version of these files back, which matters for a file with a role even when nothing is lost. */
+function restorePaths(context: Context, paths: readonly string[], keepsStaged: boolean): void {
+  discard(context, { what: "edits", paths, keepsStaged });
+  for (const path of paths)
+    if (context.disk.kind(path) !== "folder") context.emit({ kind: "write", mode: "edit", origins: [], path });
+}
+
 function forgetHistory(context: Context, consequence: string): void {
   discard(context, { what: "history", consequence });
 }
@@ -37,7 +44,7 @@ const checkout = subcommand(
     const pathsFrom = dashesAt ?? (first !== undefined && !switches && isPath(first) ? 0 : 1);
     const paths = pathspecs(parsed, context, pathsFrom);
     if (paths.length > 0) {
-      discard(context, { what: "edits", paths, keepsStaged: pathsFrom === 0 });
+      restorePaths(context, paths, pathsFrom === 0);
       return;
     }
     context.analysis.branch = parsed.value("-b") ?? parsed.value("-B") ?? first;
@@ -49,7 +56,7 @@ const restore = subcommand(
   "-s|--source= -S|--staged -W|--worktree -p|--patch --pathspec-from-file=",
   (parsed, context) => {
     if (parsed.has("-p", "--ours", "--theirs") || (parsed.has("-S") && !parsed.has("-W"))) return;
-    discard(context, { what: "edits", paths: pathspecs(parsed, context), keepsStaged: !parsed.has("-S") });
+    restorePaths(context, pathspecs(parsed, context), !parsed.has("-S"));
   },
 );
 

@@ -8,6 +8,7 @@ import { secrecyOf } from "../../../secrets/paths.ts";
 import type { Context } from "../../context.ts";
 import { readFile } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
+import type { Program } from "../program.ts";
 import { readSearch, searchFiles } from "../search.ts";
 import { pathsOf, repositoryOf, rootOf, type Subcommands, subcommand } from "./command.ts";
 
@@ -62,9 +63,20 @@ const show = subcommand("--format= --pretty=? -n= -S= -G= -L= -U=", (parsed, con
   return context.placeholders.derived(...paths.map((path) => readFile(context, path)));
 });
 
+const diff: Program = (invocation) => {
+  const { args, context } = invocation;
+  const shown = show(invocation) ?? "";
+  const words = args.filter((arg) => !arg.startsWith("-") && arg !== "HEAD");
+  const reveal = (): string[] | undefined =>
+    words.every((word) => context.disk.kind(absolutePath(context, word)))
+      ? pathsOf(context, words.length > 0 ? words : [":/"])
+      : undefined;
+  return args.includes("--name-only") ? shown : shown + context.placeholders.create({ origins: [], editsTo: reveal });
+};
+
 export const READING: Subcommands = {
   show,
-  diff: show,
+  diff,
   "cat-file": show,
   blame: show,
   log: (invocation) =>

@@ -3,7 +3,7 @@ import { isLoopback } from "../../../../common/hosts.ts";
 import { LIMITS } from "../../../../common/limits.ts";
 import { baseName } from "../../../../common/paths.ts";
 import type { Context } from "../../../context.ts";
-import { readFile } from "../../../files.ts";
+import { readFile, writeFile } from "../../../files.ts";
 import { absolutePath, expandHome } from "../../../locate.ts";
 import { SqlLosses } from "./losses.ts";
 import { type Dialect, splitSql, type Token } from "./tokens.ts";
@@ -19,6 +19,7 @@ export const DATABASE: { readonly subject: "database"; readonly instead: string 
 const SHELL_ESCAPE =
   /^(?:\\!|:?!!|!(?!source|load|set)|\.(?:shell|system|sh)\s|system\s|host\s)(.*)|^(?:\\[og]|\.once|\.output)\s+['"]?\|(.*?)['"]?$/is;
 const INCLUDE = /^(?:(?:\\i|\\ir|\\include|\\include_relative|\\\.|\.read|!?source|!load|:r)\s+|@@?)['"]?([^'";]+)/i;
+const OUTPUT = /^(?:\\[ogw]|\.once|\.output|\.save|\.backup|tee|spool)\s+['"]?([^|'";\s][^'";]*)/i;
 const RUNS_ITS_TEXT = /^(?:DO|EXEC|EXECUTE|IMMEDIATE|SP_EXECUTESQL)$/;
 
 /** The text of statements for a database. What cannot be read, and might hold anything, is reported. */
@@ -55,8 +56,10 @@ export function runSql(context: Context, dialect: Dialect, scripts: readonly str
   const followCommand = (line: string, previous: readonly Token[]): void => {
     const [, command, pipe] = SHELL_ESCAPE.exec(line) ?? [];
     const file = INCLUDE.exec(line)?.[1];
+    const output = OUTPUT.exec(line)?.[1];
     reachesFurther ||= line.startsWith(".open");
     if (command ?? pipe) context.print(context.runCode("bash", command ?? pipe ?? ""));
+    else if (output !== undefined) writeFile(context, expandHome(context, output.trim()), "replace");
     else if (file !== undefined) {
       const path = absolutePath(context, expandHome(context, file.trim()));
       if (included.has(path)) return;
