@@ -12,8 +12,8 @@ export interface ClassifierBenchOptions {
   readonly json?: boolean;
 }
 
-export function addClassifierOptions(bench: Command): Command {
-  return bench
+export function addClassifierOptions(bench: Command): void {
+  bench
     .option("--classifier <folder>", "measure the ONNX prompt-injection model in this folder instead")
     .option("--dataset <file>", 'with --classifier: JSON lines of {"text", "label"}, where 1 is an injection')
     .option("--threshold <score>", "with --classifier: the score that flags a text (default: 0.5)", Number)

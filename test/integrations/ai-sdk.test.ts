@@ -55,7 +55,11 @@ describe.each([
     const read = prompt
       .filter(({ role }) => role === "tool")
       .flatMap(({ content }) => content.map(({ output }) => output));
-    return { parts, read, history: [...messages, ...(await result.response).messages] };
+    return {
+      parts,
+      read,
+      history: [...messages, ...((await result.responseMessages) ?? (await result.response).messages)],
+    };
   }
 
   it("gives a denied call to the model as an error, and goes on", async () => {

@@ -85,8 +85,8 @@ export function callGuard(shield: Shield, options: LangChainOptions): (site: Cal
 
   async function authorizeByInterrupt(session: Session, request: CallRequest, call: ToolCall): Promise<ShieldDecision> {
     // A resumed node starts again. A task's result is checkpointed, so nothing is judged or counted twice.
-    const authorize = (how: AuthorizeOptions): Promise<ShieldDecision> =>
-      task("agent_shield", () => session.run(() => shield.authorize(request, how)))();
+    const authorize = async (how: AuthorizeOptions): Promise<ShieldDecision> =>
+      await task("agent_shield", () => session.run(() => shield.authorize(request, how)))();
     const first = await authorize({ approval: false });
     if (first.decision !== "ask") return first;
     const { rule, risk, reason, args = call.args, findings: asked } = first;
