@@ -14,7 +14,10 @@ export function looksReal({ value, label, issuer }: SecretValue): boolean {
   if (PLAIN_STAND_IN.test(value)) return false;
   if ((issuer?.token && new RegExp(issuer.token).test(value)) || label === "a web token") return true;
   const isRandom = /\d[a-z]|[a-z]\d+[a-z]/i.test(value) && !/\s|^[./~]|^\w+:\/\//.test(value);
-  return isRandom && value.length >= (label.includes(" ") ? SHORTEST_SECRET : 16);
+  // A name in source code, such as exchangeX509Token, is mostly whole words.
+  const isName =
+    /^[a-z_][\w.]*\W*$/i.test(value) && (value.match(/[A-Z]?[a-z]{4,}/g) ?? []).join("").length > 0.65 * value.length;
+  return isRandom && !isName && value.length >= (label.includes(" ") ? SHORTEST_SECRET : 16);
 }
 
 /** The secrets in text that came from a secret file or variable, where a plainer value, or a bare one, counts too. */

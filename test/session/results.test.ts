@@ -26,6 +26,7 @@ describe("shell output", () => {
     "commit 3f9a1c77be204d583f9a1c77be204d583f9a1c77",
     "const apiKey = config.apiKey2;\npassword: string\ntoken = 'your-token-here'",
     '"integrity": "sha512-k7Qx91LmZp04Vb2Rt8Hsk7Qx91LmZp04Vb2Rt8Hs=="',
+    "exports.exchangeX509Token = exchangeX509Token;\nprivate_key: PKCS7PrivateKeyTypes",
     "AWS_ACCESS_KEY_ID=AKIAIOSFODNN7EXAMPLE",
     "postgres://postgres:postgres@localhost:5432/app1",
   ])("is left alone when it is %j", (output) => {
