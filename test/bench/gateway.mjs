@@ -1,0 +1,56 @@
+// What the gateway adds to a call. Run it from the project's root, after a build.
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+
+const home = fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-bench-"));
+const reference = (name) => path.resolve(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
+const gateway = [path.resolve("dist/bin/agent-shield.js"), "gateway", "--lock", "lock.json", "--", process.execPath];
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const prose = fs.readFileSync("docs/policy.md", "utf8");
+const text = (length) => prose.repeat(Math.ceil(length / prose.length)).slice(0, length);
+
+async function connect(args) {
+  const client = new Client({ name: "bench", version: "1.0.0" });
+  const launch = { command: process.execPath, args, cwd: home, env: { HOME: home }, stderr: "ignore" };
+  await client.connect(new StdioClientTransport({ ...launch, maxBufferSize: 2 ** 27 }));
+  return client;
+}
+
+/** Direct and guarded calls take turns, so that both meet the same load. The first fifth only warms up. */
+async function compare(server, cases) {
+  const clients = await Promise.all([connect(server), connect([...gateway, ...server])]);
+  for (const [label, rounds, name, args] of cases) {
+    const times = clients.map(() => []);
+    for (let round = 0; round < rounds * 1.25; round++) {
+      for (const [at, client] of clients.entries()) {
+        const start = performance.now();
+        const { isError, content } = await client.callTool({ name, arguments: args });
+        if (round >= rounds / 4) times[at].push(performance.now() - start);
+        if (isError) throw new Error(content[0].text);
+      }
+    }
+    const [direct, guarded] = times.map(median);
+    const load = os.loadavg()[0].toFixed(1);
+    console.log(`${label}: ${direct.toFixed(2)} ms direct, ${(guarded - direct).toFixed(2)} ms added (load ${load})`);
+  }
+  await Promise.all(clients.map((client) => client.close()));
+}
+
+fs.writeFileSync(path.join(home, "small.txt"), text(2_000));
+await compare(
+  [reference("everything")],
+  [
+    ["get-sum", 2_000, "get-sum", { a: 1, b: 2 }],
+    ["echo, 2 kB each way", 2_000, "echo", { message: text(2_000) }],
+    ["echo, 100 kB each way", 100, "echo", { message: text(100_000) }],
+  ],
+);
+await compare(
+  [reference("filesystem"), home],
+  [["read_text_file, 2 kB", 2_000, "read_text_file", { path: "small.txt" }]],
+);
+await compare([path.resolve("test/integrations/mcp/notes-server.mjs")], [["a 20 MB result", 4, "big", {}]]);
+fs.rmSync(home, { recursive: true });
