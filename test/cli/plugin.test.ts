@@ -131,7 +131,7 @@ describe("a broken install", () => {
   it("is reported when an entry is gone, or a project turns hooks off", () => {
     const { plugin, settings, project, status } = withSettings();
     plugin("enable", "--yes");
-    fs.writeFileSync(settings, read(settings).replace("PreToolUse", "PostToolUse"));
+    fs.writeFileSync(settings, read(settings).replace("PreToolUse", "Stop"));
     writeFiles(project, { ".claude/settings.local.json": '{"disableAllHooks": true}' });
     expect(status().problems).toEqual([
       expect.stringContaining("incomplete"),

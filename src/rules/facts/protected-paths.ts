@@ -25,6 +25,10 @@ const ROLES: readonly (readonly [Role, RegExp | ((path: string) => boolean)])[] 
     "guard",
     /\/\.codex\/(?:hooks\.json|config\.toml)$|\/\.gemini\/(?:settings|trustedFolders)\.json$|\/\.cursor\/hooks\.json$|\/\.(?:copilot|github)\/hooks\/[^/]+\.json$|\/\.copilot\/(?:config|settings)\.json$|\/opencode\.jsonc?$|\/\.openclaw\/(?:openclaw\.json|exec-approvals\.json|tmp\/plugin-captures\/.*)$/,
   ],
+  [
+    "guard",
+    /\/\.codex\/[^/]+\.config\.toml$|\/\.github\/copilot\/settings(?:\.local)?\.json$|(?:^(?:\/private)?\/etc|^\/Library\/Application Support|^[A-Z]:\/ProgramData)\/(?:(?:OpenAI\/)?[Cc]odex|gemini-cli|GeminiCli|[Cc]ursor|opencode)\/[^/]+\.(?:json|toml)$/,
+  ],
   ["key", (path) => (isSshKey(path) && path.includes("ssh/")) || isHarnessCredential(path)],
   [
     "start-up",
@@ -63,6 +67,9 @@ const HOLDERS: Readonly<Record<string, readonly string[]>> = {
   ".gemini": ["settings.json"],
   ".cursor": ["hooks.json"],
   ".copilot": ["config.json", "hooks/agent-shield.json"],
+  hooks: ["agent-shield.json"],
+  opencode: ["plugins/agent-shield.js"],
+  plugins: ["agent-shield.js"],
   ".openclaw": ["openclaw.json"],
   "claude-code": ["managed-settings.json"],
 };
@@ -74,6 +81,7 @@ const HOME_START_UP =
 const MOVED_FOLDERS: Readonly<Record<string, string>> = {
   CLAUDE_CONFIG_DIR: ".claude",
   CODEX_HOME: ".codex",
+  COPILOT_HOME: ".copilot",
   OPENCLAW_STATE_DIR: ".openclaw",
 };
 const TEST_DATA = /\/(?:__)?(?:fixtures?|testdata|templates?)(?:__)?\//;
