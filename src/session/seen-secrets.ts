@@ -15,8 +15,10 @@ export function looksReal({ value, label, issuer }: SecretValue): boolean {
   if ((issuer?.token && new RegExp(issuer.token).test(value)) || label === "a web token") return true;
   const isRandom = /\d[a-z]|[a-z]\d+[a-z]/i.test(value) && !/\s|^[./~]|^\w+:\/\//.test(value);
   // A name in source code, such as exchangeX509Token, is mostly whole words.
-  const isName =
-    /^[a-z_][\w.]*\W*$/i.test(value) && (value.match(/[A-Z]?[a-z]{4,}/g) ?? []).join("").length > 0.65 * value.length;
+  const words = /^[\w.]*[A-Z][a-z]{3}[\w.]*\W*$/.test(value.slice(0, 100))
+    ? value.match(/(?:^|[A-Z])[a-z]{3,}/g)
+    : null;
+  const isName = (words?.join("").length ?? 0) > 0.55 * value.length;
   return isRandom && !isName && value.length >= (label.includes(" ") ? SHORTEST_SECRET : 16);
 }
 
