@@ -61,14 +61,19 @@ export class Linker {
     this.precompute();
   }
 
-  /** Replaces each `precomputed(...)` constant with its value. */
+  /** Replaces each `precomputed(...)` constant with its value, and drops what only those needed. */
   precompute() {
     const valueAt = new Function(`${this.source(this.units, "(name) => $load(name)")}; return $program;`)()(
       process.getBuiltinModule,
     );
     for (const unit of this.units.filter(({ value }) => value?.callee?.name === "precomputed")) {
       unit.text = `var ${unit.names[0]} = ${JSON.stringify(valueAt(unit.id))};`;
+      unit.uses = [];
     }
+    const needed = new Set([this.owners.get(this.entry)]);
+    for (const { uses } of needed)
+      for (const { name } of uses) if (this.owners.has(name)) needed.add(this.owners.get(name));
+    this.units = this.units.filter((unit) => needed.has(unit));
   }
 
   reference({ name, changes }, direct) {

@@ -1,6 +1,6 @@
 import { text as readAll } from "node:stream/consumers";
 import { type Command, Option } from "commander";
-import manifest from "../../package.json" with { type: "json" };
+import { VERSION } from "../common/version.ts";
 import { type VetResult, type VetTier, vetPath } from "../vet/index.ts";
 import { answerInstallPolicy } from "../vet/install-policy.ts";
 import { asSarif } from "../vet/report/sarif.ts";
@@ -19,7 +19,7 @@ const FORMATS = {
   text: (result: VetResult) => print(asText(result, (tier) => paintVerdict(COLOURS[tier], tier))),
   md: (result: VetResult) => print(asMarkdown(result)),
   json: printJson,
-  sarif: (result: VetResult) => printJson(asSarif(result, manifest.version)),
+  sarif: (result: VetResult) => printJson(asSarif(result, VERSION)),
 };
 
 interface Options {

@@ -1,6 +1,7 @@
 // Parsing and checking a config file costs a fresh process several milliseconds, so a hook keeps the result.
-import manifest from "../../package.json" with { type: "json" };
+
 import { stateFolder } from "../common/state-folder.ts";
+import { VERSION } from "../common/version.ts";
 import { redact } from "../secrets/values.ts";
 import { writeAtomically } from "../storage/files.ts";
 import type { CheckedFile } from "./check-file.ts";
@@ -13,7 +14,7 @@ const SLOTS = 256;
 /** As `readConfigText`. An entry is used only for the same text, path and release. */
 export function readRemembered(home: string, kind: LayerKind, path: string, text: string): CheckedFile {
   // The text itself, because hashing it would cost a fresh process much of what this saves.
-  const key = `${manifest.version}\n${path}\n${text}`;
+  const key = `${VERSION}\n${path}\n${text}`;
   const slot = `${stateFolder(home)}/checked-config/${kind}-${key.length % SLOTS}.json`;
   try {
     const kept = JSON.parse(process.getBuiltinModule("node:fs").readFileSync(slot, "utf8"));

@@ -1,5 +1,5 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
-import manifest from "../../../package.json" with { type: "json" };
+import { VERSION } from "../../common/version.ts";
 import type { Route } from "./routes.ts";
 import { errorReply, type Schema } from "./schemas.ts";
 
@@ -30,7 +30,7 @@ function operation({ method, path, name, summary, isPublic, body, reply }: Route
 export function describeApi(routes: readonly Route[]): object {
   return {
     openapi: "3.1.0",
-    info: { title: "agent-shield", version: manifest.version },
+    info: { title: "agent-shield", version: VERSION },
     paths: Object.fromEntries(routes.map((route) => [route.path, { [route.method.toLowerCase()]: operation(route) }])),
     components: { securitySchemes: { token: { type: "http", scheme: "bearer" } } },
   };

@@ -1,6 +1,7 @@
 // A starting policy, from the tools that a server lists. None of them is called.
-import manifest from "../../../package.json" with { type: "json" };
+
 import { displayText } from "../../common/display.ts";
+import { VERSION } from "../../common/version.ts";
 import type { PolicyFile } from "../../policy/file.ts";
 import { linesOf, send } from "./lines.ts";
 import { nameOf } from "./lock.ts";
@@ -30,7 +31,7 @@ async function fetchTools(command: ServerCommand, timeoutMs: number): Promise<un
     giveUp("ended before it listed its tools");
   };
   listen().catch((error: unknown) => waiting.abort(error));
-  const clientInfo = { name: manifest.name, version: manifest.version };
+  const clientInfo = { name: "agent-shield", version: VERSION };
   // Some servers list more tools to a client that can do more.
   const capabilities = { elicitation: {}, sampling: {}, roots: {} };
   try {
