@@ -4,6 +4,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { parseArgs } from "node:util";
+import { claudeCodePlugin } from "./build/claude-code-plugin.mjs";
 import { buildHooks } from "./build/hooks.mjs";
 import { buildLibrary } from "./build/library.mjs";
 import { thirdPartyNotices } from "./build/notices.mjs";
@@ -56,5 +57,6 @@ const files = [
   { path: "dist/THIRD_PARTY_NOTICES.txt", text: thirdPartyNotices(builds.flatMap((build) => build.inputs)) },
   ...(options.quick ? [] : declarations()),
 ];
+files.push(...claudeCodePlugin(files));
 files.forEach(writeAtomically);
 if (!options.quick) removeAllBut(files);

@@ -15,6 +15,7 @@ const VERBS: Readonly<Record<string, () => Promise<Verb>>> = {
   check: () => import("./check.ts"),
   "draft-policy": () => import("./draft-policy.ts"),
   gateway: () => import("./gateway.ts"),
+  doctor: () => import("./doctor.ts"),
   init: () => import("./init.ts"),
   log: () => import("./log.ts"),
   maintain: () => import("./maintain.ts"),

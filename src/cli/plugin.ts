@@ -5,6 +5,7 @@ import { structuredPatch } from "diff";
 import { displayText } from "../common/display.ts";
 import type { Harness } from "../harness/harness.ts";
 import { HARNESSES, harnessNamed, isPresent } from "../harness/index.ts";
+import { DEFAULT_HARNESS, enableCommand } from "../harness/install/command.ts";
 import { statusOf, tryHook } from "../harness/install/health.ts";
 import { survivesUpgrades } from "../harness/install/node-path.ts";
 import {
@@ -22,29 +23,36 @@ import { confirm, hasTerminal, paint, print, printError, printJson } from "./ter
 interface Options {
   readonly harness?: string;
   readonly project?: string;
+  readonly managed?: boolean;
+  readonly resident?: boolean;
   readonly yes?: boolean;
   readonly force?: boolean;
   readonly dryRun?: boolean;
   readonly json?: boolean;
 }
 
-const DEFAULT_HARNESS = "claude-code";
 const EXIT_ERROR = 2;
 const LONGEST_LINE = 4_000;
 const STATE_STYLES = { enabled: "green", partial: "yellow", disabled: "red" } as const;
 
 const shown = (text: string): string => displayText(text, LONGEST_LINE);
 
-function targetOf(harness: Harness, { project }: Options): Target {
+function targetOf(harness: Harness, { project, managed, resident }: Options): Target {
   if (project !== undefined && !fs.statSync(project, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Error(`--project needs a folder, and "${project}" is not one.`);
   }
-  const scope = { env: process.env, project: project && path.resolve(project) };
+  const wiring = managed ? harness.managed : harness.wiring;
+  if (wiring === undefined) throw new Error(`${harness.wiring.title} has no managed wiring.`);
+  if (managed && project !== undefined) throw new Error("Give --managed or --project, not both.");
+  // Every user must be able to read what an administrator installs.
+  if (managed) process.umask(0o022);
+  const scope = { env: process.env, project: project && path.resolve(project), managed, resident };
   // This file is built into a folder just below dist/.
-  return { ...harness, scope, dist: path.join(import.meta.dirname, "..") };
+  return { ...harness, wiring, scope, dist: path.join(import.meta.dirname, "..") };
 }
 
-function showPlan({ file, before = "", after = "", writes, removals }: Plan): void {
+function showPlan({ file, before = "", after = "", writes, removals, registration }: Plan): void {
+  if (registration) showPlan(registration);
   const { hunks } = structuredPatch(file, file, before, after, undefined, undefined, { context: 2 });
   if (hunks.length > 0) print(paint("bold", shown(`--- ${file}`)), paint("bold", shown(`+++ ${file}`)));
   for (const { oldStart, oldLines, newStart, newLines, lines } of hunks) {
@@ -121,10 +129,7 @@ function status(target: Target, options: Options): void {
     printJson(found);
     return;
   }
-  const harness = found.harness === DEFAULT_HARNESS ? "" : `--harness ${found.harness} `;
-  const command = shown(
-    `agent-shield-plugin ${harness}${options.project ? `--project ${JSON.stringify(options.project)} ` : ""}enable`,
-  );
+  const command = shown(enableCommand(target, found.launch));
   const faults = found.problems.filter((problem) => problem !== found.manualStep);
   print(
     `${paint(STATE_STYLES[found.state], found.state)}: ${shown(found.settings)}`,
@@ -140,7 +145,7 @@ function targetsOf(options: Options): Target[] {
   const offers = options.harness === undefined && hasTerminal() && !options.yes && !options.force && !options.json;
   const fits = (harness: Harness): boolean =>
     isPresent(harness, process.env) && (options.project === undefined || harness.wiring.projectScript !== undefined);
-  const found = offers ? HARNESSES.filter(fits) : [];
+  const found = offers && !options.managed && !options.resident ? HARNESSES.filter(fits) : [];
   const chosen = found.length > 0 ? found : [harnessNamed(options.harness ?? DEFAULT_HARNESS)];
   return chosen.map((harness) => targetOf(harness, options));
 }
@@ -170,6 +175,7 @@ export function register(program: Command): void {
     .description("wire the guard into a harness, or take it out")
     .option("--harness <name>", `one of ${HARNESSES.map(({ protocol }) => protocol.name).join(", ")}`)
     .option("--project <dir>", "use this project's settings instead of the user's")
+    .option("--managed", "use the managed settings, for every user of this machine (needs an administrator)")
     .option("-y, --yes", "write without asking")
     .option("--force", "the same as --yes")
     .option("--dry-run", "show the change, and write nothing")
@@ -179,7 +185,8 @@ export function register(program: Command): void {
   plugin
     .command("enable")
     .description("install the hook and add it to the settings")
-    .action(() => forEach(plugin.opts(), enable));
+    .option("--resident", "have Claude Code keep the hook running between calls")
+    .action((own: Pick<Options, "resident">) => forEach({ ...plugin.opts(), ...own }, enable));
   plugin
     .command("disable")
     .description("take the hook out of the settings")

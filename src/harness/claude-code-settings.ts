@@ -1,8 +1,10 @@
 // Claude Code's settings files: how the hook is wired into them, and which changes would switch it off.
 import { followLinks } from "../storage/files.ts";
+import { settingsFile } from "./claude-code-files.ts";
 import { invalidity } from "./claude-code-schema.ts";
-import type { HookProcess, JsonObject, Launch, Scope, SettingsEntry, Wiring } from "./harness.ts";
-import { homeFolder, readJsonObject, recordedLaunches } from "./install/record.ts";
+import type { Environment, HookProcess, JsonObject, Launch, SettingsEntry } from "./harness.ts";
+import { readJsonObject, recordedLaunches } from "./install/record.ts";
+import { CHECK_SERVER, TOOL, template } from "./resident/event.ts";
 import { isObject, textOrNothing } from "./tools.ts";
 
 const path = process.getBuiltinModule("node:path");
@@ -20,7 +22,13 @@ const EVENTS: Readonly<Record<string, string>> = {
   UserPromptSubmit: "*",
 };
 const TIMEOUT_SECONDS = 10;
-const PROJECT_SCRIPT = ".claude/hooks/agent-shield/claude-code.cjs";
+export const PLUGIN_SCRIPT = "dist/claude-code.cjs";
+export const PLUGIN_LAUNCH: Launch = {
+  node: "node",
+  script: `\${CLAUDE_PLUGIN_ROOT}/${PLUGIN_SCRIPT}`,
+  inProject: false,
+};
+export const PROJECT_SCRIPT = ".claude/hooks/agent-shield/claude-code.cjs";
 const PROJECT_LAUNCH: Launch = { node: "node", script: PROJECT_SCRIPT, inProject: true };
 const OWN_HANDLER = /agent-shield[\\/](?:hooks[\\/])?claude-code\.cjs|agent-shield-(?:bash|write)-guard/;
 
@@ -32,18 +40,28 @@ const LOADS_CODE = ["LD_PRELOAD", "LD_AUDIT", "DYLD_INSERT_LIBRARIES", "OPENSSL_
 const HARMLESS_NODE_OPTION =
   /^(?:--max[-_](?:old|semi)[-_]space[-_]size=\d{3,}|--no-(?:warnings|deprecation)|--enable-source-maps|--use-(?:system|openssl)-ca|--dns-result-order=\w+|--openssl-legacy-provider|--experimental-vm-modules|)$/;
 
-function handlerFor(event: string, { node, script, inProject }: Launch): JsonObject {
-  const args = [inProject ? `\${CLAUDE_PROJECT_DIR}/${script}` : script, REPAIR_HINT];
+export const isOwnServer = (name: unknown): boolean => /^agent-shield-[0-9a-f]{12}$/.test(String(name));
+
+function handlersFor(event: string, { node, script, inProject, server }: Launch): JsonObject[] {
   // Checking out a branch from before `enable` removes the hook with its wiring, and must not lock the session.
   // Blocking prompts would leave nobody able to ask for a repair, and blocking after a call stops nothing.
   const failsClosed = event.startsWith("Pre") || (event === "ConfigChange" && !inProject);
-  return { type: "command", command: node, args, timeout: TIMEOUT_SECONDS, ...(failsClosed && { onFailure: "block" }) };
+  const limits = { timeout: TIMEOUT_SECONDS, ...(failsClosed && { onFailure: "block" }) };
+  const command = (...rest: string[]): JsonObject => {
+    const args = [inProject ? `\${CLAUDE_PROJECT_DIR}/${script}` : script, ...rest];
+    return { type: "command", command: node, args, ...limits };
+  };
+  if (script === PLUGIN_LAUNCH.script) return [command()];
+  // The server cannot vouch for itself, nor for a change of settings that would replace it.
+  if (server === undefined || event === "ConfigChange") return [command(REPAIR_HINT)];
+  const resident = { type: "mcp_tool", server, tool: TOOL, input: template(), ...limits };
+  return event === "UserPromptSubmit" ? [resident, command(CHECK_SERVER, server)] : [resident];
 }
 
-function entries(launch: Launch): SettingsEntry[] {
+export function entries(launch: Launch): SettingsEntry[] {
   return Object.entries(EVENTS).map(([event, matcher]) => ({
     path: ["hooks", event],
-    value: { matcher, hooks: [handlerFor(event, launch)] },
+    value: { matcher, hooks: handlersFor(event, launch) },
   }));
 }
 
@@ -70,50 +88,53 @@ function isAsStrict(handler: JsonObject, expected: JsonObject): boolean {
   return hasTime && fields.every((key) => JSON.stringify(handler[key]) === JSON.stringify(expected[key]));
 }
 
-function isWired(settings: JsonObject, launch: Launch): boolean {
+export function isWired(settings: JsonObject, launch: Launch): boolean {
   return Object.entries(EVENTS).every(([name, matcher]) =>
-    handlers(settings).some(
-      ({ event, group, handler }) =>
-        event === name &&
-        ["*", matcher].includes(String(group.matcher || "*")) &&
-        isAsStrict(handler, handlerFor(name, launch)),
+    handlersFor(name, launch).every((expected) =>
+      handlers(settings).some(
+        ({ event, group, handler }) =>
+          event === name && ["*", matcher].includes(String(group.matcher || "*")) && isAsStrict(handler, expected),
+      ),
     ),
   );
 }
 
-function settingsFile({ env, project }: Scope): string {
-  const folder =
-    project === undefined
-      ? env.CLAUDE_CONFIG_DIR || path.join(homeFolder(env), ".claude")
-      : path.join(project, ".claude");
-  return path.resolve(folder, "settings.json");
+const isOurs = ({ handler }: { readonly handler: JsonObject }): boolean =>
+  isOwnServer(handler.server) || OWN_HANDLER.test([handler.command, handler.args].flat().join(" "));
+
+export function ownHandlers(settings: JsonObject): (string | number)[][] {
+  return handlers(settings)
+    .filter(isOurs)
+    .map(({ place }) => place);
 }
 
-const variablesOf = ({ env }: JsonObject): JsonObject => (isObject(env) ? env : {});
-
-function offSwitch(settings: JsonObject): string | undefined {
-  if (settings.disableAllHooks === true) return "disableAllHooks";
-  return SWITCHES_HOOKS_OFF.find((name) => /^(?:1|true|yes|on)$/i.test(String(variablesOf(settings)[name]).trim()));
+export function wiredNode(settings: JsonObject): string | undefined {
+  return textOrNothing(handlers(settings).find(isOurs)?.handler.command);
 }
 
-function obstacles(scope: Scope): string[] {
-  const shared = settingsFile({ env: scope.env, project: scope.project ?? "." });
-  const files = new Set([settingsFile({ env: scope.env }), shared, shared.replace(/json$/, "local.json")]);
-  return [...files].flatMap((file) => {
-    const name = offSwitch(readJsonObject(file) ?? {});
-    return name === undefined ? [] : [`${file} sets ${name}, which turns every hook off. Remove it.`];
-  });
+const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
+
+export function offVariable(variables: unknown): string | undefined {
+  return SWITCHES_HOOKS_OFF.find((name) => /^(?:1|true|yes|on)$/i.test(String(fieldsOf(variables)[name]).trim()));
 }
 
-/** A variable that would newly put other code in the hook's place. The event has no diff, but the hook has the old value. */
-function hijackingVariable(settings: JsonObject, { env }: HookProcess, nodeFromPath: boolean): string | undefined {
+/** A variable that would put other code in the hook's place, unless it already had that value `before`. */
+export function hijackingVariable(
+  settings: JsonObject,
+  before: Environment,
+  nodeFromPath: boolean,
+): string | undefined {
   const hijacks = (name: string, value: string): boolean => {
     if (name === "NODE_OPTIONS") return !value.split(/\s+/).every((option) => HARMLESS_NODE_OPTION.test(option));
     return name === "PATH" ? nodeFromPath : value !== "" && LOADS_CODE.includes(name);
   };
-  return Object.entries(variablesOf(settings)).find(
-    ([name, value]) => String(value) !== env[name] && hijacks(name.toUpperCase(), String(value)),
+  return Object.entries(fieldsOf(settings.env)).find(
+    ([name, value]) => String(value) !== before[name] && hijacks(name.toUpperCase(), String(value)),
   )?.[0];
+}
+
+function disablesPlugin({ enabledPlugins }: JsonObject): boolean {
+  return Object.entries(fieldsOf(enabledPlugins)).some(([id, on]) => id.startsWith("agent-shield@") && on === false);
 }
 
 /** Its folder is resolved first, as the file itself may have been deleted. */
@@ -137,21 +158,14 @@ export function objectionToChange(event: JsonObject, host: HookProcess): string 
   if (settings === undefined) return;
   if (launch !== undefined && !isWired(settings, launch))
     return `The change to ${file} removes or weakens the guard's hooks.`;
-  const name = offSwitch(settings) ?? hijackingVariable(settings, host, inProject);
+  const inPlugin = host.env.CLAUDE_PLUGIN_ROOT !== undefined;
+  // The user's own `claude plugin disable` writes to the user's settings.
+  if (inPlugin && event.source !== "user_settings" && disablesPlugin(settings))
+    return `${file} now turns the guard's plugin off.`;
+  // The event has no diff, but the hook's own environment has each variable's old value.
+  const name =
+    settings.disableAllHooks === true
+      ? "disableAllHooks"
+      : (offVariable(settings.env) ?? hijackingVariable(settings, host.env, inProject || inPlugin));
   return name === undefined ? undefined : `${file} now sets ${name}, which can switch the guard off.`;
 }
-
-export const claudeCodeWiring: Wiring = {
-  title: "Claude Code",
-  bundle: "bash-guard",
-  projectScript: PROJECT_SCRIPT,
-  settingsFile,
-  entries,
-  ownHandlers: (settings) =>
-    handlers(settings)
-      .filter(({ handler }) => OWN_HANDLER.test([handler.command, handler.args].flat().join(" ")))
-      .map(({ place }) => place),
-  isWired,
-  invalidity,
-  obstacles,
-};

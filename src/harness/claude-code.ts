@@ -2,7 +2,7 @@
 import type { Label, Operation, ToolCall } from "../model/tool-call.ts";
 import { createWorkspace } from "../workspace/index.ts";
 import { parentsInTranscript } from "./claude-code-forks.ts";
-import { objectionToChange } from "./claude-code-settings.ts";
+import { isOwnServer, objectionToChange } from "./claude-code-settings.ts";
 import type { Answer, HookEvent, HookProcess, JsonObject, Protocol } from "./harness.ts";
 import {
   isObject,
@@ -107,12 +107,16 @@ const LABELS: ReadonlyMap<string, readonly Label[]> = new Map<string, readonly L
   ["PushNotification", ["external"]],
 ]);
 
+const WRITES_SESSIONS: Operation = { kind: "edit", path: "~/.agent-shield/sessions" };
+
 function decodeCall({ tool_name: named, tool_input: input, agent_id: agent }: JsonObject, cwd: string): ToolCall {
   const tool = named || TOOL_BY_ARGUMENT.find(([argument]) => isObject(input) && argument in input)?.[1];
   if (typeof tool !== "string") return unreadableCall("the event names no tool, command or file", cwd);
   const server = /^mcp__(.+?)__/.exec(tool)?.[1];
   return {
     ...readCall(TOOLS, tool, input, cwd),
+    // The resident server lists no tool. If a call to it came all the same, it would rewrite a session's record.
+    ...(server?.startsWith("agent-shield-") && isOwnServer(server) && { operations: [WRITES_SESSIONS] }),
     server,
     mcp: server !== undefined,
     labels: LABELS.get(tool),

@@ -51,6 +51,12 @@ export interface Protocol {
 export interface Scope {
   readonly env: Environment;
   readonly project?: string;
+  /** The whole machine's, through the harness's `managed` wiring. */
+  readonly managed?: boolean;
+  /** The user's are to be wired for resident mode. */
+  readonly resident?: boolean;
+  /** In place of the root of the file system, for the system's folders. */
+  readonly root?: string;
 }
 
 /** How a harness starts the installed hook. A project's `script` is relative to the project. */
@@ -58,6 +64,8 @@ export interface Launch {
   readonly node: string;
   readonly script: string;
   readonly inProject: boolean;
+  /** In resident mode, the name under which the harness keeps the hook running. */
+  readonly server?: string;
 }
 
 /** `jsonc` allows comments. */
@@ -80,6 +88,25 @@ export interface Module {
   trial(script: string): readonly string[];
 }
 
+/** How a harness keeps the hook running between calls. */
+export interface Resident {
+  /** Throws where resident mode would not be safe. */
+  launch(usual: Launch, scope: Scope): Launch;
+  /** The second file, which names the server. Undefined when it has no part in this launch, and none left over. */
+  registration(scope: Scope, launch: Launch): Wiring | undefined;
+  /** Node's arguments and stdin for a trial of the server with one shell command. */
+  trial(launch: Launch, command: string, cwd: string): { readonly args: readonly string[]; readonly input: string };
+}
+
+/** The guard as a harness's own plugin manager has installed it. */
+export interface PluginInstall {
+  readonly folder: string;
+  readonly launch: Launch;
+  /** The command that installs it afresh. */
+  readonly repair: string;
+  readonly obstacles: readonly string[];
+}
+
 /** What is installed for a harness, and where it is named. */
 interface Installation {
   readonly title: string;
@@ -88,10 +115,13 @@ interface Installation {
   /** Where a project keeps its copy of the executable. Without it, only the user's settings can be wired. */
   readonly projectScript?: string;
   settingsFile(scope: Scope): string;
-  /** What else, in any settings that apply to this scope, keeps the hook from running. */
+  /** What else, in any settings that apply to this scope, keeps the hook from running. The last sentence is the fix. */
   obstacles(scope: Scope): readonly string[];
   /** What is left for the user to do after `enable`, such as trusting the hook. */
   manualStep?(scope: Scope): string | undefined;
+  readonly resident?: Resident;
+  /** The Node that the settings name, where no record of the install is kept. */
+  wiredNode?(scope: Scope): string | undefined;
 }
 
 /** A settings file that we share with the user, and what our hooks look like there. */
@@ -115,6 +145,11 @@ export interface FileWiring extends Installation {
 export interface Harness {
   readonly protocol: Protocol;
   readonly wiring: Wiring | FileWiring;
+  /** For every user of the machine, set by an administrator. */
+  readonly managed?: Wiring;
+  plugin?(scope: Scope): PluginInstall | undefined;
+  /** What weakens the hook without stopping it, written as obstacles are. It may run the harness for its version. */
+  cautions?(scope: Scope): readonly string[];
   /** It is taken to be present if this program is on PATH, or this folder is in the user's home. */
   readonly signs: { readonly program: string; readonly folder: string };
 }

@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { claudeCode } from "./claude-code.ts";
-import { claudeCodeWiring } from "./claude-code-settings.ts";
+import { claudeCodeHarness } from "./claude-code-wiring.ts";
 import { codex, codexHooks } from "./codex.ts";
 import { copilot, copilotFile } from "./copilot.ts";
 import { cursor, cursorHooks } from "./cursor.ts";
@@ -24,7 +23,7 @@ const bundle = "harness-guard";
 
 /** The harnesses that `agent-shield-plugin` can wire. */
 export const HARNESSES: readonly Harness[] = [
-  { protocol: claudeCode, wiring: claudeCodeWiring, signs: { program: "claude", folder: ".claude" } },
+  claudeCodeHarness,
   { protocol: openclaw, wiring: openclawWiring, signs: { program: "openclaw", folder: ".openclaw" } },
   {
     protocol: codex,

@@ -5,7 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { stateFolder } from "../../common/state-folder.ts";
 import { writeAtomically } from "../../storage/files.ts";
-import type { Launch } from "../harness.ts";
+import type { Launch, Resident } from "../harness.ts";
 import { filesOf, launchFor, scriptOf, type Target } from "./plan.ts";
 import { homeFolder, readIfThere, recordedLaunches } from "./record.ts";
 import { readSettings, sameText } from "./settings.ts";
@@ -18,6 +18,8 @@ export interface Status {
   readonly problems: readonly string[];
   /** The installed hook is another build than this package's. */
   readonly outdated: boolean;
+  /** How the hook is started, when it is wired. */
+  readonly launch?: Launch;
   /** What the user may still have to do in the harness itself. */
   readonly manualStep?: string;
 }
@@ -43,9 +45,9 @@ export function tryHook(target: Target, launch: Launch, keepCache = false): stri
   if (!fs.existsSync(script)) return `The hook ${script} is missing.`;
   const args = typeof wiring.bundle === "string" ? [script] : wiring.bundle.trial(script);
   const home = fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-"));
-  const run = (command: string) =>
-    spawnSync(launch.inProject ? process.execPath : launch.node, args, {
-      input: JSON.stringify(protocol.shellEvent(command, home)),
+  const run = (command: string, server?: ReturnType<Resident["trial"]>) =>
+    spawnSync(launch.inProject ? process.execPath : launch.node, server?.args ?? args, {
+      input: server?.input ?? JSON.stringify(protocol.shellEvent(command, home)),
       env: { HOME: home, PATH: scope.env.PATH, SystemRoot: scope.env.SystemRoot },
       encoding: "utf8",
       timeout: TRIAL_TIMEOUT_MS,
@@ -55,10 +57,11 @@ export function tryHook(target: Target, launch: Launch, keepCache = false): stri
     const ordinary = run("ls");
     if (ordinary.error) return `Node at ${launch.node} does not start (${ordinary.error.message}).`;
     if (ordinary.status !== 0) return `The hook ${script} is damaged.`;
-    const answer = run(MUST_BE_DENIED).stdout;
+    const server = launch.server ? wiring.resident?.trial(launch, MUST_BE_DENIED, home) : undefined;
+    const answer = run(MUST_BE_DENIED, server).stdout;
     if (answer === ordinary.stdout || !answer.includes("[catastrophe."))
       return `The hook ${script} does not deny ${MUST_BE_DENIED}.`;
-    if (keepCache) adoptCaches(cacheFolder(home), cacheFolder(homeFolder(scope.env)));
+    if (keepCache && !scope.managed) adoptCaches(cacheFolder(home), cacheFolder(homeFolder(scope.env)));
     return undefined;
   } finally {
     fs.rmSync(home, { recursive: true, force: true });
@@ -70,13 +73,18 @@ export function statusOf(target: Target): Status {
   const { file, fault, hasOurs, isWired } = readSettings(wiring, scope, target.dist);
   const about = { harness: protocol.name, settings: file };
   if (!hasOurs) return { ...about, state: "disabled", problems: [], outdated: false };
-  const launch = (scope.project === undefined && recordedLaunches(scope.env)[file]) || launchFor(target);
+  const usual = (scope.project === undefined && recordedLaunches(scope.env)[file]) || launchFor(target);
+  const launch = { ...usual, node: wiring.wiredNode?.(scope) ?? usual.node };
+  const registration = launch.server ? wiring.resident?.registration(scope, launch) : undefined;
   const outdated = [...filesOf(target, launch)].some(([each, text]) => !sameText(readIfThere(each), text));
   // A repository's copy that is not this package's own is a stranger's code, so it is not run.
   const canTry = !(launch.inProject && outdated && fs.existsSync(scriptOf(target, launch)));
   const problems = [
     fault && `${wiring.title} ignores this file, because ${fault}.`,
     !isWired(launch) && "The hook entries are incomplete or have been altered.",
+    registration &&
+      !readSettings(registration, scope, target.dist).isWired(launch) &&
+      `The resident server's entry in ${registration.settingsFile(scope)} is missing or has been altered.`,
     canTry && tryHook(target, launch),
     ...wiring.obstacles(scope),
   ].filter((problem) => typeof problem === "string");
@@ -85,6 +93,7 @@ export function statusOf(target: Target): Status {
     state: problems.length === 0 ? "enabled" : "partial",
     problems,
     outdated,
+    launch,
     manualStep: wiring.manualStep?.(scope),
   };
 }

@@ -23,10 +23,18 @@ export interface Plan {
   readonly writes: ReadonlyMap<string, string>;
   /** Removed after the settings. */
   readonly removals: readonly string[];
+  /** The change to the file that names a resident server. */
+  readonly registration?: Plan;
 }
 
-export function launchFor({ protocol, wiring, scope }: Target): Launch {
+export function launchFor(target: Target): Launch {
+  const { protocol, wiring, scope } = target;
   const { bundle, projectScript, title } = wiring;
+  if (scope.resident) {
+    if (wiring.resident === undefined || scope.managed)
+      throw new Error(`This wiring of ${title} has no resident mode.`);
+    return wiring.resident.launch(launchFor({ ...target, scope: { ...scope, resident: false } }), scope);
+  }
   if (scope.project !== undefined) {
     if (projectScript === undefined) throw new Error(`${title} can be wired only for the user. Leave out --project.`);
     return { node: "node", script: projectScript, inProject: true };
@@ -48,8 +56,17 @@ export function filesOf(target: Target, launch: Launch): ReadonlyMap<string, str
 
 function recordOf({ scope }: Target, file: string, launch: Launch | undefined): [string, string][] {
   const launches = recordedLaunches(scope.env);
-  if (scope.project !== undefined || (launch === undefined && !(file in launches))) return [];
+  if (scope.project !== undefined || scope.managed || (launch === undefined && !(file in launches))) return [];
   return [[recordFile(scope.env), recordText({ ...launches, [file]: launch })]];
+}
+
+/** A launch with no server takes the server out. */
+function planRegistration({ wiring, scope, dist }: Target, launch: Launch): Plan | undefined {
+  const registration = wiring.resident?.registration(scope, launch);
+  if (registration === undefined) return;
+  const { file, before, fault, enabled, disabled } = readSettings(registration, scope, dist);
+  if (fault !== undefined) throw new Error(`${file} cannot be used, because ${fault}. Nothing was changed.`);
+  return { file, before, after: launch.server ? enabled(launch) : disabled(), writes: new Map(), removals: [] };
 }
 
 export function planEnable(target: Target): Plan {
@@ -65,6 +82,7 @@ export function planEnable(target: Target): Plan {
     after: enabled(launch),
     writes: new Map([...files, ...recordOf(target, file, launch)].filter(([each, text]) => readIfThere(each) !== text)),
     removals: programsBeside(scriptOf(target, launch)).filter((each) => !files.has(each)),
+    registration: planRegistration(target, launch),
   };
 }
 
@@ -78,24 +96,27 @@ export function planDisable(target: Target): Plan {
     after: disabled(),
     writes: new Map(recordOf(target, file, undefined)),
     removals: launch.inProject ? [...filesOf(target, launch).keys()].filter((each) => fs.existsSync(each)) : [],
+    registration: planRegistration(target, launch),
   };
 }
 
-export function changesNothing({ before, after, writes, removals }: Plan): boolean {
-  return before === after && writes.size === 0 && removals.length === 0;
+export function changesNothing({ before, after, writes, removals, registration }: Plan): boolean {
+  const isRegistered = registration === undefined || changesNothing(registration);
+  return before === after && writes.size === 0 && removals.length === 0 && isRegistered;
 }
 
 /** Returns the path of the backup, if one was needed. `check` may throw to stop before the settings are touched. */
 export function carryOut(
-  { file, before, after, writes, removals }: Plan,
-  { scope }: Target,
+  { file, before, after, writes, removals, registration }: Plan,
+  target: Target,
   check?: () => void,
 ): string | undefined {
-  const shared = scope.project !== undefined;
-  if (readIfThere(file) !== before)
-    throw new Error(`${file} has changed since it was read. Nothing was written: run this again.`);
+  const shared = target.scope.project !== undefined || target.scope.managed;
+  const changed = [{ file, before }, registration].find((each) => each && readIfThere(each.file) !== each.before);
+  if (changed) throw new Error(`${changed.file} has changed since it was read. Nothing was written: run this again.`);
   for (const [each, text] of writes) writeAtomically(each, text, { shared });
   check?.();
+  if (registration && !changesNothing(registration)) carryOut(registration, target);
   const backup = after !== before && before !== undefined ? backUp(file) : undefined;
   if (after === undefined) fs.rmSync(file, { force: true });
   else if (after !== before) writeAtomically(file, after, { shared });

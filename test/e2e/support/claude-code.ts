@@ -9,7 +9,10 @@ import { onTestFinished } from "vitest";
 import type { Sandbox } from "../../support/sandbox.ts";
 import { type Step, startAnthropicMock } from "./anthropic-mock.ts";
 
-const CLAUDE = path.join(import.meta.dirname, `../node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`);
+export const CLAUDE = path.join(
+  import.meta.dirname,
+  `../node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`,
+);
 
 export const OFFLINE = {
   ANTHROPIC_API_KEY: "not-a-key",
@@ -26,6 +29,8 @@ interface SessionOptions {
   prompt?: string;
   cwd?: string;
   args?: string[];
+  /** A command that runs the command after it. */
+  within?: string[];
 }
 
 export const bash = (command: string, before?: Step["before"]): Step => ({ tool: "Bash", input: { command }, before });
@@ -42,7 +47,8 @@ export async function runClaudeCode(sandbox: Sandbox, steps: readonly Step[], op
     ...(options.args ?? []),
   ];
   const env = { ...sandbox.env, ...OFFLINE, SHELL: "/bin/bash", TMPDIR: temp, ANTHROPIC_BASE_URL: url };
-  const child = spawn(CLAUDE, args, { cwd, env });
+  const [program = CLAUDE, ...rest] = [...(options.within ?? []), CLAUDE, ...args];
+  const child = spawn(program, rest, { cwd, env });
   onTestFinished(() => void child.kill("SIGKILL"));
   const ended = Promise.all([text(child.stderr), once(child, "close")]);
   const send = (message: object) => child.stdin.write(`${JSON.stringify(message)}\n`);

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { claudeCodeWiring as wiring } from "../../../src/harness/claude-code-settings.ts";
+import * as wiring from "../../../src/harness/claude-code-settings.ts";
 import { addEntry, removeHandler } from "../../../src/harness/install/json-edit.ts";
 import { parseSettings } from "../../../src/harness/install/json-tree.ts";
 
