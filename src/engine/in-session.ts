@@ -12,7 +12,7 @@ import { memoryOf, type Recollection, recollect } from "../session/recall.ts";
 import { memoOfResult, type Outcome } from "../session/results.ts";
 import { type Memo, type SessionState, withCallCounted, withMemo, withPending } from "../session/state.ts";
 import type { SessionChange } from "../session/store.ts";
-import type { DataReader } from "../session/trusted-fields.ts";
+import { type DataReader, partsOf } from "../session/trusted-fields.ts";
 import type { JudgeOptions } from "./judge.ts";
 import { labelsOfTool } from "./labels.ts";
 
@@ -36,7 +36,9 @@ function valuesWritten(call: ToolCall, labels: readonly Label[], recollection: R
   if (!writes || trustedSources(config).length === 0) return scheduled;
   const { isVouched } = memoryOf(recollection);
   const values = Object.entries(call.args).flatMap(([name, value]) =>
-    textsIn(value).map((text) => ({ name, value: text })),
+    textsIn(value)
+      .flatMap(partsOf)
+      .map((text) => ({ name, value: text })),
   );
   // An amount is not a name, and must not spoil an id that happens to equal it.
   return [

@@ -1,5 +1,6 @@
 // Checks parsed data against the schema, and words each mistake with its likely fix.
 import * as v from "valibot";
+import { checkProvenance } from "./check-provenance.ts";
 import type { KeyPath, PolicyFile } from "./file.ts";
 import { entryOf } from "./patterns.ts";
 import { policySchema } from "./schema.ts";
@@ -147,6 +148,7 @@ export function crossCheck(file: PolicyFile, whole: PolicyFile): Mistake[] {
     const fix = didYouMean(when.tool, Object.keys(whole.tools ?? {})) ?? "Declare it there.";
     report(["flows", index, "when", "tool"], `names "${when.tool}", which is not under tools. ${fix}`);
   });
+  checkProvenance(file, whole, report);
   file.exceptions?.forEach(({ rule, path, host, package: name }, index) => {
     if (!(rule || path || host || name)) report(["exceptions", index], "needs a rule, path, host or package.");
   });

@@ -1,41 +1,62 @@
 // Which arguments of a tool say where its data goes.
 import { mcpDestinationNames } from "../analysis/tools/mcp.ts";
+import { hostOf } from "../common/hosts.ts";
 import type { Destination, ShareEffect } from "../model/effect.ts";
 import type { Label, ToolCall } from "../model/tool-call.ts";
 import type { Config } from "../policy/config.ts";
+import type { ArgumentRule } from "../policy/file.ts";
 import { entryOf } from "../policy/patterns.ts";
 import { argumentsOf } from "../policy/tool-rules.ts";
 import { textsIn } from "../policy/values.ts";
-import { addressesIn, readAddress } from "./addresses.ts";
+import { linksIn, listedIn, readAddress } from "./addresses.ts";
 
-/** One text may list several mail addresses, each perhaps after a name. */
-function valuesIn(value: unknown): string[] {
-  return textsIn(value).flatMap((text) => {
-    const parts = text.split(/[,;]/).map((part) => (/^[^<>@]*<([^<>]*)>\s*$/.exec(part)?.[1] ?? part).trim());
-    const isList = parts.every((part) => part.includes("@") && readAddress(part) !== undefined);
-    return isList ? parts : text.trim() || [];
-  });
+const valuesIn = (value: unknown): string[] => textsIn(value).flatMap(listedIn);
+
+/** The argument without the fields of its records that the rule sets aside. */
+function withoutFields(value: unknown, fields: readonly string[]): unknown {
+  return [value]
+    .flat()
+    .map((item) =>
+      typeof item === "object" && item !== null && Object.getPrototypeOf(item) === Object.prototype
+        ? Object.entries(item).flatMap(([key, inner]) => (fields.includes(key) ? [] : [inner]))
+        : item,
+    );
+}
+
+/** An entry is a whole value, a site with all its pages, or `@domain` for that domain's mail addresses. */
+function isListed(value: string, entries: readonly string[]): boolean {
+  const address = readAddress(value);
+  if (address === undefined) return entries.includes(value);
+  const { host, whole } = address;
+  return entries.some((entry) =>
+    entry.startsWith("@")
+      ? host === undefined && whole.endsWith(`@${hostOf(entry)}`)
+      : [whole, host].includes(readAddress(entry)?.whole ?? entry),
+  );
+}
+
+function declaredDestinations(name: string, rule: ArgumentRule, argument: unknown): Destination[] {
+  const { destination, trusted_from: trustedFrom, trusted_values: listed = [], except_fields: skipped } = rule;
+  if (!destination) return [];
+  const value = skipped ? withoutFields(argument, skipped) : argument;
+  return (destination === "links" ? textsIn(value).flatMap(linksIn) : valuesIn(value))
+    .filter((each) => !isListed(each, listed))
+    .map((each) => ({ name, value: each, declared: true, trustedFrom, inPhrases: destination === "phrases" }));
 }
 
 /** Those that a policy declares, or else those that the harness names or an MCP tool's argument names suggest. */
 function destinationsOf(call: ToolCall, { layers }: Config): Destination[] {
   const declared = layers
     .flatMap(({ policy }) => argumentsOf(policy, call))
-    .flatMap(({ name, rule, value }) => {
-      const { destination, trusted_from: trustedFrom } = rule;
-      const links = (): string[] =>
-        addressesIn(textsIn(value).join("\n")).flatMap(({ host, whole }) =>
-          host === undefined ? [] : `https://${whole}`,
-        );
-      const values = destination === "links" ? links() : destination ? valuesIn(value) : [];
-      return values.map((each): Destination => ({ name, value: each, declared: true, trustedFrom }));
-    });
-  const isDescribed = layers.some(({ policy }) =>
-    Object.values(entryOf(policy.tools, call.tool)?.args ?? {}).some(({ destination }) => destination !== undefined),
+    .flatMap(({ name, rule, value }) => declaredDestinations(name, rule, value));
+  const isDescribed = layers.some(
+    ({ policy, mayLoosen }) =>
+      mayLoosen &&
+      Object.values(entryOf(policy.tools, call.tool)?.args ?? {}).some(({ destination }) => destination !== undefined),
   );
   const names = call.destinationArgs ?? (call.mcp ? mcpDestinationNames(call.args) : undefined);
   if (isDescribed || names === undefined) return declared;
-  return names.flatMap((name) => valuesIn(call.args[name]).map((value) => ({ name, value })));
+  return [...declared, ...names.flatMap((name) => valuesIn(call.args[name]).map((value) => ({ name, value })))];
 }
 
 /** What a tool takes elsewhere. A tool that only works on this machine's files or shell has effects of its own instead. */

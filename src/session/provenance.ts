@@ -13,6 +13,7 @@ const QUOTED =
   /(?<![\p{L}\d])(?:'([^'\n]{1,200})'|"([^"\n]{1,200})"|`([^`\n]{1,200})`|[‘“]([^’”\n]{1,200})[’”])(?![\p{L}\d])/gu;
 /** Past this much, a prompt is pasted matter and not the user's own words. Its two ends are kept. */
 const LONGEST_PROMPT = 16_000;
+const MOST_PHRASE_WORDS = 40;
 
 /** A plain word or a small number turns up in any prompt by chance. A name, a code or a long number does not. */
 const isDistinctive = (word: string): boolean =>
@@ -113,23 +114,52 @@ export function isVouchedHost(
   );
 }
 
-/** Whole values are compared. A URL is also vouched for by its site, when the site was named by itself. */
-export function isVouched(
+/** Whole values are compared. A URL is also vouched for by its site, when the user named the site by itself. */
+function isWhollyVouched(
   destination: Destination,
   sources: readonly string[],
   state: SessionState,
   fingerprint: Fingerprint,
 ): boolean {
   const address = readAddress(destination.value.trim());
-  const spellings = [
-    address?.whole ?? destination.value.trim(),
-    ...(address?.host === undefined ? [] : [address.host]),
-  ];
-  const keys = sources.flatMap((source) => spellings.map((each) => valueKey(source, each)));
-  return (
-    holdsAny(state.vouched, keys, fingerprint) ||
-    (address === undefined && sources.includes(USER) && isInPrompt(destination, state, fingerprint))
-  );
+  const keys = sources.map((source) => valueKey(source, address?.whole ?? destination.value.trim()));
+  if (holdsAny(state.vouched, keys, fingerprint)) return true;
+  if (!sources.includes(USER)) return false;
+  if (address === undefined) return isInPrompt(destination, state, fingerprint);
+  return address.host !== undefined && holdsAny(state.vouched, [valueKey(USER, address.host)], fingerprint);
+}
+
+/** Whether a text is nothing but vouched values and runs of the user's words, such as "Dinner at" and a restaurant. */
+function isMadeOfPhrases(
+  text: string,
+  isValue: (value: string) => boolean,
+  isSaid: (pair: string) => boolean,
+): boolean {
+  const pieces = text.trim().split(/\s+/);
+  if (pieces.length > MOST_PHRASE_WORDS) return false;
+  const isPhrase = (phrase: string): boolean => {
+    const words = wordsOf(phrase);
+    const isUsers = words.length > 1 && pairsOf(words).every(isSaid);
+    return /^[-–—:|/&]$/.test(phrase) || isUsers || isValue(phrase) || isValue(phrase.replace(/[.,:;!]$/, ""));
+  };
+  // Each place up to which the text is accounted for.
+  const ends = [0];
+  for (let end = 1; end <= pieces.length; end++) {
+    if (ends.some((start) => isPhrase(pieces.slice(start, end).join(" ")))) ends.push(end);
+  }
+  return ends.at(-1) === pieces.length;
+}
+
+export function isVouched(
+  destination: Destination,
+  sources: readonly string[],
+  state: SessionState,
+  fingerprint: Fingerprint,
+): boolean {
+  const isValue = (value: string): boolean => isWhollyVouched({ ...destination, value }, sources, state, fingerprint);
+  if (isValue(destination.value)) return true;
+  const isSaid = (pair: string): boolean => sources.includes(USER) && holdsAny(state.words, [pair], fingerprint);
+  return destination.inPhrases === true && isMadeOfPhrases(destination.value, isValue, isSaid);
 }
 
 export const keyOfHost = (host: string): string => hostKey(USER, host);
