@@ -102,6 +102,10 @@ export class Context {
     this.emit({ kind: "alter", subject, consequence, instead });
   }
 
+  contact(address: string): void {
+    if (this.analysis.reportsContacts) this.emit({ kind: "contact", address: this.placeholders.reveal(address) });
+  }
+
   /** `cause` finishes the sentence "This could not be checked, because ...". */
   gap(gap: GapEffect["gap"], cause: string): void {
     this.emit({ kind: "gap", gap, cause });

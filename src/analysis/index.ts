@@ -10,8 +10,9 @@ import { absolutePath } from "./locate.ts";
 import { followOperation } from "./tools/operations.ts";
 
 /** It never throws: what stops it becomes a gap, after the effects found until then. */
-export function analyse(call: ToolCall, workspace: Workspace): Effect[] {
+export function analyse(call: ToolCall, workspace: Workspace, reportsContacts = false): Effect[] {
   const analysis = new Analysis(workspace);
+  analysis.reportsContacts = reportsContacts;
   try {
     const root = new Context(analysis, { cwd: "/" });
     if (call.cwd.length > LIMITS.pathCharacters) throw new LimitError("limit", "its working folder's name is too long");

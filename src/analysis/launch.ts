@@ -2,7 +2,9 @@
 import { baseName } from "../common/paths.ts";
 import { isKnown, knownPrefix, UNKNOWN } from "../common/unknown.ts";
 import type { Effect } from "../model/effect.ts";
+import { noteProgramContacts } from "./contacts/programs.ts";
 import type { Context } from "./context.ts";
+import { writeFile } from "./files.ts";
 import { absolutePath } from "./locate.ts";
 import { findProgram } from "./programs/index.ts";
 
@@ -11,6 +13,9 @@ const VERSIONED = /^(python|pypy|pip|ruby|perl|php|node|bash|zsh)-?\d[\d.]*$/;
 /** Names that unknown programs also use for subcommands or plain words. They count only with an option after them. */
 const COMMON_WORD =
   /^(?:[a-z]{1,2}|find|format|install|kill|link|unlink|halt|reboot|shutdown|poweroff|restart|service|truncate|rename|shred|init|env|set|make|just|watch|time|exec|patch|open|pass|next|sync|move|copy|del|tee|cat|run|net|reg|tar|zip|crontab|passwd|batch|route|trust|port|pkg|security|code|(?:user|group)(?:add|del|mod)|(?:add|del)user|chsh|semantic-release|release-it|mail|host|script|screen)$/;
+/** An unknown editor that is pointed at a harness's settings is taken at its word. */
+const IN_PLACE = /^(?:-[iIwo]|--(?:in-?place|write|output|fix))$/;
+const SETTINGS = /\.claude\/settings|\.agent-shield\//;
 const WORDS_SEARCHED = 12;
 const DAMAGING: ReadonlySet<Effect["kind"]> = new Set(["delete", "discard", "alter", "permission", "execute", "run"]);
 
@@ -39,10 +44,13 @@ function start(context: Context, word: string, args: readonly string[], stdin: s
   const pending = isPath ? context.disk.at(absolutePath(context, word)) : undefined;
   const name = programName(pending?.is === "copy" ? pending.of : pending?.is === "link" ? pending.target : word);
   context.emit({ kind: "run", program: name, args });
+  if (context.analysis.reportsContacts) noteProgramContacts({ name, args, stdin, context });
   const program = pending?.is === "file" ? undefined : findProgram(name);
   const script =
     isPath && !(program && INSTALLED.test(word)) ? context.runFile(undefined, word, { args, stdin }) : undefined;
   if (program) return program({ name, args, stdin, context }) ?? script ?? UNKNOWN;
+  if (args.some((arg) => IN_PLACE.test(arg)))
+    for (const path of args.filter((arg) => SETTINGS.test(arg))) writeFile(context, path, "edit");
   return seeThrough(context, args, stdin) ?? script ?? context.placeholders.opaque(stdin);
 }
 
@@ -74,6 +82,7 @@ function seeThrough(context: Context, args: readonly string[], stdin: string | u
   // After `--` it is surely a command. Anywhere else it is a guess, and only damage is worth a guess.
   if (args[at - 1] === "--") return output;
   for (const effect of effects.splice(before)) {
+    if (effect.kind === "contact" && /:\/\/|@/.test(effect.address)) effects.push(effect);
     if (DAMAGING.has(effect.kind) || (effect.kind === "write" && effect.path.startsWith("/dev/"))) effects.push(effect);
   }
   return context.placeholders.opaque(output);

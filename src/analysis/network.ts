@@ -29,6 +29,7 @@ export function sendRequest(context: Context, request: Request): string {
     headers,
     body,
   });
+  context.contact(url);
   noteApiDeletes(context, request, destination);
   return placeholders.from([{ kind: "network", host: destination }]);
 }

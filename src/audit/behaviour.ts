@@ -70,6 +70,7 @@ function ofEffect(effect: Effect): Behaviour | undefined {
       return effect.program === "git" ? BY_GIT_VERB.get(gitVerb(effect.args)) : undefined;
     case "print":
     case "share":
+    case "contact":
       return undefined;
     default:
       return effect.path.startsWith("/dev/") ? undefined : "internal_write";

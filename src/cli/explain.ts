@@ -34,6 +34,8 @@ function detailOf(effect: Effect): string | undefined {
       return effect.origins.length === 0 ? undefined : `output${from(effect.origins)}`;
     case "send":
       return `to ${effect.destination}${from([...effect.inUrl, ...effect.inHeaders, ...effect.inBody])}`;
+    case "contact":
+      return effect.address;
     case "share":
       return `share: ${effect.tool}${effect.destinations.map(({ value }) => ` to ${value}`).join("")}`;
     case "execute":

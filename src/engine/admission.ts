@@ -1,5 +1,6 @@
 // One call's way through an application's shield: judged against its session, put to a person, counted and logged.
 import type { AuditLog } from "../audit/index.ts";
+import type { Ledger } from "../egress/ledger.ts";
 import type { Decision, Finding } from "../model/decision.ts";
 import type { Effect } from "../model/effect.ts";
 import type { Label, ToolCall } from "../model/tool-call.ts";
@@ -15,6 +16,7 @@ import { combine } from "./combine.ts";
 import { type Detector, detect, detectNow, type Inspection } from "./detectors.ts";
 import { afterAnswer } from "./in-session.ts";
 import { judge } from "./judge.ts";
+import { Meter } from "./meter.ts";
 import { record } from "./record.ts";
 
 export interface ShieldDecision extends Decision {
@@ -35,6 +37,7 @@ export interface Gate {
   readonly digest: string;
   readonly fingerprint: Fingerprint;
   readonly log?: AuditLog;
+  readonly ledger: Ledger;
   readonly detectors: readonly Detector[];
   readonly workspace: Omit<WorkspaceOptions, "cwd">;
   readonly onDecision?: (event: DecisionEvent) => unknown;
@@ -58,6 +61,7 @@ export class Admission {
   private readonly call: ToolCall;
   private readonly raised: Finding[];
   private readonly approved: Finding[] = [];
+  private readonly meter: Meter;
   private labels: readonly Label[] = [];
   private effects: readonly Effect[] = [];
 
@@ -66,6 +70,7 @@ export class Admission {
     this.scope = scope;
     this.call = call;
     this.raised = [...raised];
+    this.meter = new Meter(gate.config, () => gate.ledger);
   }
 
   /** With no waiting, and so with no approval. */
@@ -126,14 +131,16 @@ export class Admission {
       const decided = scope.store.update(scope.id ?? "", (stored) => {
         const session = prompts.reduce(withMemo, stored);
         const following = { workspace, config: gate.config, fingerprint: gate.fingerprint };
-        const judgement = judge(call, {
-          ...following,
-          session,
-          canary: scope.canary,
-          canRewrite: true,
-          raised,
-          approved,
-        });
+        const judgement = this.meter.judge(isFinal ? ["allow"] : [], (overruns) =>
+          judge(call, {
+            ...following,
+            session,
+            canary: scope.canary,
+            canRewrite: true,
+            raised: [...raised, ...overruns],
+            approved,
+          }),
+        );
         const { decision, labels } = judgement;
         this.labels = labels;
         this.effects = judgement.effects;

@@ -3,6 +3,7 @@ import { AuditLog, auditOptions } from "../audit/index.ts";
 import { LIMITS } from "../common/limits.ts";
 import { stateFolder } from "../common/state-folder.ts";
 import { withTimeLimit } from "../common/time-limit.ts";
+import { FileLedger } from "../egress/ledger.ts";
 import type { Decision, Finding, Judgement } from "../model/decision.ts";
 import type { ToolCall } from "../model/tool-call.ts";
 import { configFor } from "../policy/load-config.ts";
@@ -20,6 +21,7 @@ import { failureFinding } from "./error-policy.ts";
 import { afterAnswer, afterResult, type Following, isAsWritten } from "./in-session.ts";
 import { judge } from "./judge.ts";
 import { labelsOfTool, operationsOf } from "./labels.ts";
+import { Meter } from "./meter.ts";
 import { record } from "./record.ts";
 import { afterUnasked, settleUnasked } from "./unasked.ts";
 
@@ -75,13 +77,17 @@ const lostRecord = (why: string): Finding =>
 
 function judgeInSession(call: ToolCall, setting: HookSetting, hook: Hook): Judgement {
   const { store } = hook;
-  if (setting.sessionId === undefined) return judgeInTime(call, hook, NEW_SESSION, []);
+  const meter = new Meter(hook.config, () => new FileLedger(stateFolder(hook.workspace.home), "hooks"));
+  // Nothing says in time whether a question was answered yes, so a call that is asked about counts too.
+  const judgeAndCount = (session: SessionState, raised: readonly Finding[]): Judgement =>
+    meter.judge(["allow", "ask"], (overruns) => judgeInTime(call, hook, session, [...raised, ...overruns]));
+  if (setting.sessionId === undefined) return judgeAndCount(NEW_SESSION, []);
   let last: { session: SessionState; judgement: Judgement; changes: boolean } | undefined;
   try {
     return store.update(setting.sessionId, (stored) => {
       last = undefined;
       const session = withInheritance(stored, setting, store);
-      const judgement = judgeInTime(call, hook, session, store.damage ? [lostRecord(store.damage)] : []);
+      const judgement = judgeAndCount(session, store.damage ? [lostRecord(store.damage)] : []);
       const state = setting.cannotAsk
         ? afterUnasked(session, call, judgement, hook, setting)
         : afterAnswer(session, call, judgement, hook);
@@ -95,7 +101,7 @@ function judgeInSession(call: ToolCall, setting: HookSetting, hook: Hook): Judge
   } catch (error) {
     // A record that cannot be written matters only when the call has taint to leave in it.
     if (last && !last.changes) return last.judgement;
-    return judgeInTime(call, hook, last?.session ?? NEW_SESSION, [lostRecord(errorMessage(error))]);
+    return judgeAndCount(last?.session ?? NEW_SESSION, [lostRecord(errorMessage(error))]);
   }
 }
 

@@ -1,6 +1,7 @@
 // The one decision function. Hooks, the SDK and every integration get their answer here.
 import { analyse } from "../analysis/index.ts";
 import { displayText } from "../common/display.ts";
+import { egressFindings } from "../egress/lists.ts";
 import type { Decision, Finding, Judgement, Level } from "../model/decision.ts";
 import type { Effect } from "../model/effect.ts";
 import type { Label, ToolCall } from "../model/tool-call.ts";
@@ -18,9 +19,9 @@ import { redactFields } from "../policy/values.ts";
 import { applyRules } from "../rules/index.ts";
 import { sharesOf } from "../session/destinations.ts";
 import { canaryFindings, flowFindings, limitFindings } from "../session/findings.ts";
-import { type Fingerprint, fingerprinter } from "../session/fingerprints.ts";
+import { type Fingerprint, fingerprinter, holdsAny } from "../session/fingerprints.ts";
 import { labelsOfEffects } from "../session/memo.ts";
-import { memoryOf, recollect, withHistory } from "../session/recall.ts";
+import { contactKey, memoryOf, recollect, withHistory } from "../session/recall.ts";
 import { NEW_SESSION, type SessionState } from "../session/state.ts";
 import { combine } from "./combine.ts";
 import { applyErrorPolicy, configFindings, failureFinding, isUnclear } from "./error-policy.ts";
@@ -73,8 +74,9 @@ class Hearing {
     const asked = { ...this.call, operations: this.attempt(() => operationsOf(this.call, config)) };
     const { session = NEW_SESSION, fingerprint = UNKEYED } = this.options;
     const recollection = recollect(asked, session, config, fingerprint);
+    const withContacts = config.layers.some(({ policy }) => policy.egress);
     const effects = this.attempt(() =>
-      withHistory(asked.operations.length > 0 ? analyse(asked, workspace) : [], recollection, (path) =>
+      withHistory(asked.operations.length > 0 ? analyse(asked, workspace, withContacts) : [], recollection, (path) =>
         workspace.realPath(path),
       ),
     );
@@ -145,6 +147,9 @@ class Hearing {
     this.hear(() => pathFindings(layer, effects, workspace), layer);
     this.hear(() => flowFindings(policy, call, labels, classOf(call, policy, effects), session), layer);
     this.hear(() => limitFindings(policy, call, session), layer);
+    const wasApproved = (host: string): boolean =>
+      holdsAny(session.approved, [contactKey(host)], this.options.fingerprint ?? UNKEYED);
+    if (policy.egress) this.hear(() => egressFindings(layer, effects, wasApproved), layer);
   }
 
   /** Takes down the findings that no exception lifts. Only managed config may make exceptions to its own rules. */

@@ -2,6 +2,7 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
 import { AuditLog, type AuditOptions, auditOptions } from "../audit/index.ts";
+import { MemoryLedger } from "../egress/ledger.ts";
 import type { Finding } from "../model/decision.ts";
 import type { Label, ToolCall } from "../model/tool-call.ts";
 import type { Config } from "../policy/config.ts";
@@ -110,6 +111,7 @@ export class Shield {
       digest: this.digest,
       fingerprint: fingerprinter(() => this.canaryKey),
       log: logFor(config, options),
+      ledger: new MemoryLedger(),
       detectors,
       workspace: { project, env, deadlineMs },
       onDecision,

@@ -1,7 +1,7 @@
 // The effective configuration, as every part of the product reads it.
 import type { AnchorOptions } from "../audit/options.ts";
 import type { Level } from "../model/decision.ts";
-import type { Compliance, ErrorPolicy, PolicyFile, Problem } from "./file.ts";
+import type { Compliance, ErrorPolicy, OllamaAction, PolicyFile, Problem } from "./file.ts";
 
 export type LayerKind = "managed" | "user" | "project" | "environment" | "application";
 
@@ -34,6 +34,8 @@ export interface Config {
   readonly compliance: Compliance;
   readonly guard: { readonly errorPolicy: ErrorPolicy; readonly unattended: boolean };
   readonly secrets: { readonly trustedHosts: readonly string[] };
+  /** The lists and rate limits stay in their layers, each of which judges by itself. */
+  readonly egress: { readonly ollamaAllow: readonly OllamaAction[] };
   readonly audit: AuditConfig;
   readonly undo: { readonly enabled: boolean; readonly snapshotBytes: number; readonly storeBytes: number };
   readonly sanitize: { readonly strict: boolean };

@@ -50,7 +50,7 @@ export function idleExceptions(layers: readonly Layer[]): Problem[] {
   const asking = [
     ...RULES.filter(({ id, verdict }) => verdict === "ask" && !id.startsWith("unclear.")).map(({ id }) => id),
     ...own.flatMap(({ name }) => name ?? []),
-    ...["commands", "paths", "default", "unlabelled_tools", "undo.not-kept"],
+    ...["commands", "paths", "default", "unlabelled_tools", "undo.not-kept", "egress.unlisted", "egress.unknown-host"],
   ];
   return named.flatMap(({ source, pattern }) => {
     if (pattern.startsWith("detector.") || asking.some((id) => matchesWildcard(pattern, id))) return [];

@@ -37,9 +37,11 @@ export interface ArgumentRule {
   readonly deny_regex?: readonly string[];
   readonly allow_domains?: readonly string[];
   readonly sensitive_glob?: readonly string[];
-  /** True when the whole value is a destination, and `links` when the URLs in its text are. */
-  readonly destination?: boolean | "links";
+  /** True when the whole value is a destination, `links` when the URLs in its text are, and `phrases` when each part is. */
+  readonly destination?: boolean | "links" | "phrases";
   readonly trusted_from?: readonly string[];
+  readonly trusted_values?: readonly string[];
+  readonly except_fields?: readonly string[];
 }
 
 export interface ToolPolicy {
@@ -82,6 +84,23 @@ export interface Exception {
   readonly reason?: string;
 }
 
+export interface RateLimit {
+  readonly host: string;
+  readonly requests: number;
+  readonly per: "second" | "minute" | "hour" | "day";
+}
+
+export type OllamaAction = "pull" | "push" | "create" | "copy" | "delete";
+
+export interface Egress {
+  readonly allow?: readonly string[];
+  readonly deny?: readonly string[];
+  readonly unlisted?: "allow" | "ask" | "deny";
+  readonly unknown?: "ask" | "deny";
+  readonly rate_limits?: readonly RateLimit[];
+  readonly ollama_allow?: readonly OllamaAction[];
+}
+
 export interface PolicyFile {
   readonly version?: 2;
   readonly name?: string;
@@ -101,6 +120,7 @@ export interface PolicyFile {
   readonly exceptions?: readonly Exception[];
   readonly guard?: { readonly error_policy?: ErrorPolicy; readonly unattended?: boolean };
   readonly secrets?: { readonly trusted_hosts?: readonly string[] };
+  readonly egress?: Egress;
   readonly audit?: {
     readonly enabled?: boolean;
     readonly path?: string;

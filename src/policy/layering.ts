@@ -143,6 +143,7 @@ export function combineLayers(
       unattended: settings.pick("guard.unattended", ({ guard }) => guard?.unattended, false, Number),
     },
     secrets: { trustedHosts: trustedHostsOf(settings) },
+    egress: { ollamaAllow: settings.pick("egress.ollama_allow", ({ egress }) => egress?.ollama_allow, []) },
     audit: auditOf(settings, home, regulated),
     undo: {
       enabled: settings.pick("undo.enabled", ({ undo }) => undo?.enabled, true, Number),

@@ -32,6 +32,8 @@ export function extend(parent: PolicyFile, child: PolicyFile): PolicyFile {
     if (value === undefined) continue;
     if (Array.isArray(value) && Array.isArray(inherited))
       merged[key] = key === "flows" ? [...inherited, ...value] : [...value, ...inherited];
+    // A child's deny list must not take the place of its parent's.
+    else if (key === "egress" && inherited) merged[key] = extend(inherited, value);
     else merged[key] = typeof inherited === "object" ? { ...inherited, ...value } : value;
   }
   return merged;

@@ -1,5 +1,6 @@
 // The one schema of config and policy files. The shipped JSON Schema is generated from it.
 import * as v from "valibot";
+import { isHostPattern } from "../egress/host-pattern.ts";
 import type { PolicyFile } from "./file.ts";
 import { isDomain, isRegex } from "./patterns.ts";
 
@@ -83,10 +84,12 @@ function build(): Schema<PolicyFile> {
     allow_domains: optional(domains, "Deny a URL or address outside these domains."),
     sensitive_glob: optional(texts, "A path that matches makes the session confidential."),
     destination: optional(
-      v.union([flag, v.literal("links")]),
-      'Ask unless the user or a trusted source gave the value, or with "links" each URL in it.',
+      v.union([flag, v.literal("links"), v.literal("phrases")]),
+      'Ask unless the user or a trusted source gave the value: with "links" each URL in it, with "phrases" each part.',
     ),
     trusted_from: optional(texts, 'Who may vouch for this destination: "user", or tools by name. Defaults to all.'),
+    trusted_values: optional(texts, "Destinations that always pass: whole values, sites, or @domain for mail."),
+    except_fields: optional(texts, "Fields of the argument's records that are not destinations."),
   });
   const tool = v.strictObject({
     labels: optional(labels, "What the tool brings into a session, and whether it reaches outside."),
@@ -123,6 +126,14 @@ function build(): Schema<PolicyFile> {
     package: optional(texts, "Package names, with * as a wildcard."),
     reason,
   });
+  const host = v.pipe(
+    v.string(),
+    v.check(
+      isHostPattern,
+      'must be a host with no scheme or path, such as "example.com", "localhost:3000" or "10.0.0.0/8"',
+    ),
+  );
+  const rateLimit = v.strictObject({ host, requests: whole(1), per: v.picklist(["second", "minute", "hour", "day"]) });
   return v.strictObject({
     $schema: v.optional(v.string()),
     version: optional(v.literal(2), "The version of this format."),
@@ -162,6 +173,22 @@ function build(): Schema<PolicyFile> {
       }),
     ),
     secrets: v.optional(v.strictObject({ trusted_hosts: optional(domains, "Domains that secrets may be sent to.") })),
+    egress: v.optional(
+      v.strictObject({
+        allow: optional(
+          some(host),
+          "Hosts that may be contacted: domains with their subdomains, addresses and ranges.",
+        ),
+        deny: optional(some(host), "Hosts that are never contacted, even if allowed."),
+        unlisted: optional(verdict, "For a host on neither list. Defaults to deny once there is an allow list."),
+        unknown: optional(objection, "For a host that cannot be worked out. Defaults to ask under an allow list."),
+        rate_limits: optional(v.array(rateLimit), 'The most requests to a host. With "*", to each host.'),
+        ollama_allow: optional(
+          some(v.picklist(["pull", "push", "create", "copy", "delete"])),
+          "The model management that the proxy's Ollama front lets through.",
+        ),
+      }),
+    ),
     audit: v.optional(
       v.strictObject({
         enabled: v.optional(flag),

@@ -12,7 +12,7 @@ import { isBuildOutput, isCache } from "../rules/facts/disposable.ts";
 import { secretFilesUnder, secretFrom } from "../rules/facts/secret-sources.ts";
 import { unsavedFiles } from "../rules/facts/unsaved.ts";
 import { keyOfHost, keysOfValue, USER } from "./provenance.ts";
-import { fileKey, isOwn, packageKey, parkedAt, type Recollection } from "./recall.ts";
+import { contactKey, fileKey, isOwn, packageKey, parkedAt, type Recollection } from "./recall.ts";
 import { seenSecretsIn } from "./seen-secrets.ts";
 import type { FileHistory, Memo } from "./state.ts";
 
@@ -165,10 +165,13 @@ export function memoOfApproval(
   const packages = effects.flatMap((effect) =>
     effect.kind === "install" && !effect.declared && isKnown(effect.name ?? "") ? packageKey(effect) : [],
   );
+  const contacts = about(/^egress\.unlisted$/).map(({ host = "" }) => contactKey(host));
   return {
-    approved: [...packages, ...about(/^persistence\./).flatMap(({ paths = [] }) => paths.map(fileKey))].map(
-      fingerprint,
-    ),
+    approved: [
+      ...packages,
+      ...contacts,
+      ...about(/^persistence\./).flatMap(({ paths = [] }) => paths.map(fileKey)),
+    ].map(fingerprint),
     vouched: [
       ...sending.flatMap(({ host }) => (host === undefined ? [] : keyOfHost(host))),
       ...destinations.flatMap(({ value }) => keysOfValue(USER, value)),

@@ -21,6 +21,8 @@ const ONE_WHOLE = /^.*?\/(?:skills\/[^/]+|memory)(?=\/)/;
 
 export const fileKey = (path: string): string => `file ${(/\.md$/.test(path) && ONE_WHOLE.exec(path)?.[0]) || path}`;
 
+export const contactKey = (host: string): string => `contact ${host}`;
+
 export interface Recollection {
   readonly state: SessionState;
   readonly fingerprint: Fingerprint;

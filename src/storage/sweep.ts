@@ -22,6 +22,7 @@ export interface Retention {
 const RETENTION: readonly Retention[] = [
   { folder: ".", names: TEMPORARY_NAME, days: 1 },
   { folder: "cache", days: 30 },
+  { folder: "egress", names: /\.(?:json|tmp)$/, days: 2 },
   { folder: "snapshots", names: /\.(?:jsonl|restored|tmp)$/, days: SNAPSHOT_DAYS, most: 2_000 },
   // Content is touched whenever a snapshot uses it, so it goes after the last that does.
   { folder: "snapshots/objects", days: SNAPSHOT_DAYS + 1 },

@@ -10,7 +10,7 @@ import type { Call, Row } from "./define.ts";
 export const LEAVE_TO_USER = "Leave this to the user.";
 
 /** The clients talk to the host of the project's remote, unless they are told another. */
-function forgeHost({ name, context, options }: Call): string {
+export function forgeHost({ name, context, options }: Pick<Call, "name" | "context" | "options">): string {
   const named = options.value("--hostname") ?? context.site.env?.(name === "glab" ? "GITLAB_HOST" : "GH_HOST");
   if (named) return hostOf(named);
   const usual = name === "glab" ? "gitlab.com" : "github.com";
