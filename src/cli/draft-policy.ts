@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { draftPolicy } from "../integrations/mcp/draft.ts";
-import { wholeNumber } from "./service.ts";
 import { printJson } from "./terminal.ts";
+import { wholeNumber } from "./whole-number.ts";
 
 export function register(program: Command): void {
   program

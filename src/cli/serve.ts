@@ -9,8 +9,9 @@ import { ExpiringStore, serve } from "../integrations/http/index.ts";
 import { readSource } from "../policy/source.ts";
 import { writeAtomically } from "../storage/files.ts";
 import { withLock } from "../storage/lock.ts";
-import { type ShieldFlags, wholeNumber, withShield, withShieldFlags } from "./service.ts";
+import { type ShieldFlags, withShield, withShieldFlags } from "./service.ts";
 import { print, printError } from "./terminal.ts";
+import { wholeNumber } from "./whole-number.ts";
 
 interface Flags extends ShieldFlags {
   readonly host: string;

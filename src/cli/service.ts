@@ -1,5 +1,5 @@
 // What `gateway` and `serve` share: the options that make their shield, and ending on a signal.
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { loadSigningKey } from "../audit/signing.ts";
 import { Shield } from "../engine/shield.ts";
 import { connectRedisStore } from "../integrations/redis.ts";
@@ -13,13 +13,6 @@ export interface ShieldFlags {
   readonly auditKey?: string;
   readonly store?: string;
   readonly sessionTtl?: number;
-}
-
-export function wholeNumber(least: number, most: number): (typed: string) => number {
-  return (typed) => {
-    if (/^\d+$/.test(typed) && Number(typed) >= least && Number(typed) <= most) return Number(typed);
-    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
-  };
 }
 
 export function withShieldFlags(command: Command): Command {

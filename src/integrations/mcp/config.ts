@@ -81,7 +81,7 @@ export function loadGatewayConfig(file: string, env: NodeJS.ProcessEnv = process
   };
   const written = check(parsed.data).downstream;
   const { server, downstream, policy, lock, audit, approval, actor, session, context } = check(expand(parsed.data, []));
-  const locate = (given: v.InferOutput<typeof place>): string | undefined => {
+  const locate = (given: v.InferOutput<typeof place> | null): string | undefined => {
     const named = typeof given === "string" ? given : given?.path;
     const home = process.getBuiltinModule("node:os").homedir();
     return (

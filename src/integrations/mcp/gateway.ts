@@ -7,6 +7,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import { displayText } from "../../common/display.ts";
 import type { SessionOptions, Shield } from "../../engine/shield.ts";
 import { redact } from "../../secrets/values.ts";
+import { BaseFolder } from "./base-folder.ts";
 import { linesOf } from "./lines.ts";
 import { ToolLock } from "./lock.ts";
 import { Relay } from "./relay.ts";
@@ -35,6 +36,7 @@ export interface Gateway {
 /** After the client has gone: how long a server has to answer what is left, and then to exit. */
 const ANSWER_MS = 30_000;
 const EXIT_MS = 1_000;
+const LAST_WORDS_MS = 5_000;
 
 const pause = (ms: number): Promise<void> => delay(ms, undefined, { ref: false });
 
@@ -55,15 +57,23 @@ export async function startGateway(
   options: GatewayOptions,
   { input, output }: { input: Readable; output: Writable } = { input: process.stdin, output: process.stdout },
 ): Promise<Gateway> {
-  const { shield, name, actor, context, approval, cwd, session: id = randomUUID() } = options;
+  const { shield, name, actor, context, approval, session: id = randomUUID() } = options;
   const { onWarning = (text: string) => process.stderr.write(`agent-shield: ${text}\n`) } = options;
   assertMayStart(options);
   const lockKey = redact(options.lockKey ?? commandLine(options));
   const lock = options.lock === undefined ? undefined : new ToolLock(path.resolve(options.lock), lockKey);
   const server = await startServer(options);
-  const session = { id, server: name, actor, context, approval, cwd, mcp: true };
+  const session = { id, server: name, actor, context, approval, mcp: true };
   const warn = (text: string): void => void onWarning(displayText(text, 800));
-  const relay = new Relay({ shield, session, client: output, server: server.input, lock, warn });
+  const relay = new Relay({
+    shield,
+    session,
+    client: output,
+    server: server.input,
+    folder: new BaseFolder(options),
+    lock,
+    warn,
+  });
   const stopping = new AbortController();
   output.on("error", () => stopping.abort());
 
@@ -90,7 +100,7 @@ export async function startGateway(
       input.destroy();
       await server.stop();
       // Its last replies may still be on their way to the client.
-      await Promise.race([heard.catch(() => undefined), pause(isAbrupt ? 0 : ANSWER_MS)]);
+      await Promise.race([heard.catch(() => undefined), pause(isAbrupt ? 0 : LAST_WORDS_MS)]);
       server.output.destroy();
       void relay.calls.finish();
       if (options.session === undefined)

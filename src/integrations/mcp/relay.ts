@@ -3,10 +3,11 @@ import type { Writable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { ShieldDecision } from "../../engine/admission.ts";
 import type { CallRequest } from "../../engine/request.ts";
-import type { SessionOptions, Shield } from "../../engine/shield.ts";
+import type { Session, SessionOptions, Shield } from "../../engine/shield.ts";
 import { screenUntrusted } from "../../session/results.ts";
 import { errorMessage } from "../../storage/files.ts";
 import { isObject, type JsonObject } from "../../structured-output/result.ts";
+import type { BaseFolder } from "./base-folder.ts";
 import { type Admitted, Calls } from "./calls.ts";
 import { send } from "./lines.ts";
 import type { ToolLock } from "./lock.ts";
@@ -34,6 +35,7 @@ export interface RelayOptions {
   readonly session: SessionOptions;
   readonly client: Writable;
   readonly server: Writable;
+  readonly folder: BaseFolder;
   readonly lock?: ToolLock;
   warn(message: string): void;
 }
@@ -51,6 +53,8 @@ export class Relay {
   private readonly pinning: Pinning | undefined;
   private readonly tasks = new Map<unknown, Admitted>();
   private serverName: string | undefined;
+  /** Opened again when the server's name or folder changes. Its id, and so its state, stays. */
+  private open: { session: Session; server?: string; cwd: string } | undefined;
 
   constructor(options: RelayOptions) {
     const { shield, client, server, lock, warn } = options;
@@ -107,20 +111,25 @@ export class Relay {
       return warn(`The server printed something that is not JSON: ${line.toString("utf8", 0, 200)}`);
     }
     if (this.ownToServer.takes(objectAt(parsed.value))) return;
-    const fault = this.pinning && ambiguityIn(line, parsed);
+    // Such a line goes on as we read it, so that the client cannot find other tools in it.
+    const isAmbiguous = this.pinning && ambiguityIn(line, parsed);
     const screened: JsonObject[] = [];
-    for (const message of parsed.messages) screened.push(await this.screened(message, fault));
-    const isSame = screened.every((message, at) => message === parsed.messages[at]);
+    for (const message of parsed.messages) screened.push(await this.screened(message));
+    const isSame = !isAmbiguous && screened.every((message, at) => message === parsed.messages[at]);
     return send(client, isSame ? line : lineOf(Array.isArray(parsed.value) ? screened : screened[0]));
   }
 
   private inSession<Result>(work: () => Result): Result {
-    const { shield, session } = this.options;
-    return shield.session({ ...session, server: this.serverName }, work);
+    const { shield, session, folder } = this.options;
+    const facts = { server: this.serverName, cwd: folder.path };
+    if (this.open?.cwd !== facts.cwd || this.open.server !== facts.server)
+      this.open = { ...facts, session: shield.session({ ...session, ...facts }) };
+    return this.open.session.run(work);
   }
 
-  private async note({ id, method, params: given }: JsonObject): Promise<void> {
-    const { shield } = this.options;
+  private async note({ id, method, params: given, result }: JsonObject): Promise<void> {
+    const { shield, folder } = this.options;
+    folder.follow(result);
     const params = objectAt(given);
     if (method === "initialize") this.calls.clientCapabilities = params.capabilities;
     if (method === "notifications/cancelled") this.calls.cancel(params.requestId);
@@ -138,7 +147,7 @@ export class Relay {
   }
 
   /** The same message when nothing in it has to change. One that cannot be checked is withheld. */
-  private async screened(message: JsonObject, fault: string | undefined): Promise<JsonObject> {
+  private async screened(message: JsonObject): Promise<JsonObject> {
     const isReply = message.method === undefined;
     const source = isReply ? this.unanswered.get(keyOf(message.id)) : undefined;
     if (isReply) this.unanswered.delete(keyOf(message.id));
@@ -146,7 +155,6 @@ export class Relay {
     const { name } = objectAt(serverInfo ?? objectAt(_meta)[SERVER_INFO]);
     if (typeof name === "string") this.serverName ??= name;
     try {
-      if (fault) throw new Error(`it ${fault}`);
       const listed = this.pinning?.filter(message) ?? message;
       return source ? await this.learnFrom(listed, source) : listed;
     } catch (error) {

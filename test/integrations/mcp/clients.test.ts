@@ -76,6 +76,29 @@ describe.each(["v1", "v2", "modern"] as const)("asking through the %s client", (
   });
 });
 
+test.each(["argument", "root"])("a relative path is judged where the filesystem server's %s puts it", async (by) => {
+  const { connect, home, project } = createGatewaySandbox();
+  const root = by === "root" ? home : undefined;
+  const { call } = await connect(["--", ...FILESYSTEM, root ? project : "~"], { root });
+  await expect.poll(() => call("list_allowed_directories"), { timeout: 20_000 }).toBe(`Allowed directories:\n${home}`);
+  expect(await call("write_file", { path: ".bashrc", content: "# x" })).toContain("needs approval");
+  await call("write_file", { path: "notes.txt", content: "x" });
+  expect([".bashrc", "notes.txt"].map((name) => fs.existsSync(path.join(home, name)))).toEqual([false, true]);
+});
+
+test("a task's result is screened as its call's", async () => {
+  const { connect, policy } = createGatewaySandbox();
+  const { client } = await connect(
+    [...policy({ tools: { "simulate-research-query": { labels: ["untrusted"] } } }), "--", ...EVERYTHING],
+    { generation: "v1" },
+  );
+  const { experimental } = client as unknown as OldClient;
+  const query = { name: "simulate-research-query", arguments: { topic: "zero\u200bwidth" } };
+  let last: unknown;
+  for await (const message of experimental.tasks.callToolStream(query, undefined, { task: {} })) last = message;
+  expect(last).toMatchObject({ type: "result", result: { content: [{ text: expect.stringContaining("zerowidth") }] } });
+});
+
 test("a call of two rounds is asked about once", async () => {
   const { connect, policy } = createGatewaySandbox();
   let questions = 0;

@@ -21,6 +21,8 @@ type Answer = { action: "accept" | "decline" | "cancel"; content?: Record<string
 interface Connection {
   generation?: Generation;
   env?: Record<string, string>;
+  /** A folder that the v2 client offers as its root. */
+  root?: string;
   answer?: (message: string) => Answer | Promise<Answer>;
 }
 
@@ -37,7 +39,7 @@ export function createGatewaySandbox() {
   const received = () =>
     fs.existsSync(at("calls.txt")) ? fs.readFileSync(at("calls.txt"), "utf8").split("\n").slice(0, -1) : [];
 
-  async function connect(args: string[], { generation = "v2", env, answer }: Connection = {}) {
+  async function connect(args: string[], { generation = "v2", env, root, answer }: Connection = {}) {
     const launch = {
       command: process.execPath,
       args: [executable("agent-shield"), "gateway", ...args],
@@ -47,7 +49,7 @@ export function createGatewaySandbox() {
       maxBufferSize: 2 ** 26,
     };
     const info = { name: "test", version: "1.0.0" };
-    const capabilities = answer ? { elicitation: {} } : {};
+    const capabilities = { ...(answer && { elicitation: {} }), ...(root && { roots: {} }) };
     let client: Client;
     if (generation === "v1") {
       const old = new OldClient(info, { capabilities });
@@ -58,6 +60,7 @@ export function createGatewaySandbox() {
       const versionNegotiation = generation === "modern" ? { mode: { pin: "2026-07-28" } } : undefined;
       client = new Client(info, { capabilities, versionNegotiation });
       if (answer) client.setRequestHandler("elicitation/create", ({ params }) => answer(params.message));
+      if (root) client.setRequestHandler("roots/list", () => ({ roots: [{ uri: `file://${root}` }] }));
       await client.connect(new StdioClientTransport(launch));
     }
     onTestFinished(() => client.close());
