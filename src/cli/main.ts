@@ -21,6 +21,7 @@ const VERBS: Readonly<Record<string, () => Promise<Verb>>> = {
   maintain: () => import("./maintain.ts"),
   plugin: () => import("./plugin.ts"),
   serve: () => import("./serve.ts"),
+  proxy: () => import("./proxy.ts"),
   trust: () => import("./trust.ts"),
   ui: () => import("./ui.ts"),
   undo: () => import("./undo.ts"),

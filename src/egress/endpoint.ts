@@ -35,7 +35,7 @@ export function isWorkedOut(host: string): boolean {
 }
 
 function canonicalHost(written: string): string {
-  const host = hostOf(written.replace(/%[^\]]*\]$/, "]").replace(/\.\.{1,255}$/, "."));
+  const host = hostOf(written.replace(/^(\[[^%]*)%.*/s, "$1]").replace(/\.\.{1,255}$/, "."));
   const bits = isWorkedOut(host) ? bitsOf(host) : undefined;
   return bits?.startsWith(MAPPED) ? ipv4At(bits, MAPPED.length) : host;
 }

@@ -42,6 +42,12 @@ export function isHostPattern(written: string): boolean {
   return patternOf(written) !== undefined;
 }
 
+/** Whether an entry stands for fixed addresses, unlike a domain or `*`. */
+export function namesAddress(entry: string): boolean {
+  const { host } = endpointOf(entry.replace(/^\s*\*\./, ""));
+  return bitsOf(host) !== undefined || isInDomain(host, "localhost");
+}
+
 /** The other spellings of the same machine. */
 function aliasesOf(host: string): string[] {
   const bits = bitsOf(host);

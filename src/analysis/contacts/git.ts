@@ -16,7 +16,7 @@ const EXCHANGES = /^(?:push|fetch|pull|ls-remote|clone|remote|submodule|archive|
 const MOST_MODULES_BYTES = 2 ** 20;
 
 /** Git folds the case of a key's first and last parts only. */
-const keyOf = (key: string): string => key.replace(/^[^.]*|[^.]*$/g, (part) => part.toLowerCase());
+const keyOf = (key: string): string => key.replace(/^[^.]*|\.[^.]*$/g, (part) => part.toLowerCase());
 
 /** Keeps what the command sets for its later parts, by repository. */
 function remember(context: Context, key: string, value: string, folder = rootOf(context)): void {

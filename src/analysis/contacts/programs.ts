@@ -12,7 +12,7 @@ const REGISTRY_VARIABLES = `npm_config_registry NPM_CONFIG_REGISTRY YARN_REGISTR
   UV_INDEX_URL UV_DEFAULT_INDEX GOPROXY`;
 /** A whole argument, an option's value, or what follows a package's name. */
 const URL_ARGUMENT =
-  /^(?:--?[\w-]+=|[\w@./[\],-]{1,214}? ?@ ?)?((?!file:|unix:|sqlite|git\+file:)[a-z][a-z\d+]*:\/\/[^/\s]\S*|git@\S+:\S+)$/i;
+  /^(?:--?[\w-]+=|[\w@./[\],-]{1,214}? ?@ ?)?((?!file:|unix:|sqlite|git\+file:)[a-z][a-z\d+]*:\/\/[^/\s]\S*|git@[^\s:]+:\S+)$/i;
 const RECORD_TYPE = /^(?:a|aaaa|any|axfr|caa|cname|dnskey|ds|https|mx|naptr|ns|ptr|soa|srv|svcb|tlsa|txt|in|ch)$/i;
 
 /** Only those that the command itself sets: the user's own environment is the user's choice. */
@@ -59,7 +59,7 @@ const ssh: Finder = ({ args, name }) => {
   const options = "-J= -o= -W= -L= -i= -p= -P= -l= -F= -R= -D= -c= -b= -E= -e= -m= -S=";
   const parsed = parseArguments(args, { options, stopAtOperand: name.endsWith("ssh") && 2 });
   const set = parsed.values("-o").flatMap((each) => /^(?:HostName|ProxyJump)[=\s]+(.+)/i.exec(each)?.[1] ?? []);
-  const forwarded = parsed.values("-L").flatMap((each) => /:((?:\[[^\]]*\]|[^:]+):\d+)$/.exec(each)?.[1] ?? []);
+  const forwarded = parsed.values("-L").flatMap((each) => /:((?:\[[\da-f:.]+\]|[^:]+):\d+)$/i.exec(each)?.[1] ?? []);
   return [...parsed.values("-J", "-W"), ...set, ...forwarded]
     .flatMap((each) => each.split(","))
     .filter((each) => each !== "none");
@@ -76,7 +76,7 @@ const probe: Finder = ({ args }) =>
   args.filter(
     (arg, at) =>
       !/^(?:-|\d{1,5}(?:\.\d+)?$)/.test(arg) &&
-      !/^-(?:o[NXGA]|i[L]?|I)$/.test(args[at - 1] ?? "") &&
+      !/^-(?:o[NXGA]|iL?|I)$/.test(args[at - 1] ?? "") &&
       (/[.:]/.test(arg) || at === args.length - 1),
   );
 
