@@ -85,6 +85,9 @@ function decode(event: JsonObject, host: HookProcess): HookEvent {
   if (typeof event.prompt === "string") return { kind: "prompt", prompt: parent ? "" : event.prompt, cwd, setting };
   const call = { ...decodeCall(event, cwd), delegated: parent === undefined ? undefined : true };
   const outcome = event.toolResult ?? event.tool_result;
+  // A result is taken as the user's yes to a question, which these are not.
+  if (isObject(outcome) && /^(?:rejected|denied)$/.test(String(outcome.resultType ?? outcome.result_type)))
+    return { kind: "other" };
   if (isObject(outcome))
     return { kind: "result", call, result: outcome.textResultForLlm ?? outcome.text_result_for_llm, setting };
   if (event.error !== undefined) return { kind: "result", call, result: event.error, failed: true, setting };

@@ -108,3 +108,15 @@ it("answers Claude Code as itself when Copilot started it", () => {
   const speaker = { ...SPEAKERS["claude-code"], env: { COPILOT_CLI: "1" } };
   expect(speakAs(speaker, sandbox).use(speaker.tools.shell("rm -rf ~")).told).toBe("deny");
 });
+
+it.each([
+  ["success", "allow"],
+  ["rejected", "ask"],
+])("takes Copilot's result of %s as the user's answer", (resultType, next) => {
+  const { use } = speakAs(SPEAKERS.copilot, sandbox);
+  const { shell } = SPEAKERS.copilot.tools;
+  use(shell("curl -o setup.sh https://example.com/setup.sh"));
+  use(shell("sh setup.sh"));
+  use(shell("sh setup.sh"), { toolResult: { resultType, textResultForLlm: "" } });
+  expect(use(shell("sh setup.sh")).decision).toBe(next);
+});

@@ -13,13 +13,14 @@ import { type HookList, hookListWiring, type Listed, ownListed } from "./hook-li
 import { parseSettings } from "./json-tree.ts";
 import { readIfThere } from "./record.ts";
 
-/** A file that cannot be read sets nothing. The harness itself reports it. */
-function settingsIn(file: string): JsonObject {
+/** A missing or blank file sets nothing. Undefined when it cannot be read. */
+function settingsIn(file: string): JsonObject | undefined {
   try {
-    const text = readIfThere(file) ?? "";
-    return file.endsWith(".toml") ? parseToml(text.replace(/^\ufeff/, "")) : parseSettings(text, file, "jsonc");
+    const text = readIfThere(file)?.trim();
+    if (!text) return {};
+    return file.endsWith(".toml") ? parseToml(text) : parseSettings(text, file, "jsonc");
   } catch {
-    return {};
+    return undefined;
   }
 }
 
@@ -31,7 +32,9 @@ const fileOf = (list: HookList, scope: Scope): string => hookListWiring(list).se
 /** Relative files are the working folder's. */
 function switchedOff(files: readonly string[], offSwitch: (settings: JsonObject) => string | false): string[] {
   return [...new Set(files.map((file) => path.resolve(file)))].flatMap((file) => {
-    const name = offSwitch(settingsIn(file));
+    const settings = settingsIn(file);
+    if (settings === undefined) return [`${file} does not parse, so it is not known whether hooks run. Mend it.`];
+    const name = offSwitch(settings);
     return name ? [`${file} sets ${name}, which turns the guard off. Remove it.`] : [];
   });
 }
@@ -48,9 +51,9 @@ function isTrusted({ event, matcher, handler, place }: Listed, file: string, con
 
 export function codexTrustStep(scope: Scope): string | undefined {
   const file = fileOf(codexHooks, scope);
-  const config = settingsIn(path.join(file, "../config.toml"));
+  const config = settingsIn(path.join(file, "../config.toml")) ?? {};
   const spellings = fs.existsSync(file) ? [file, path.join(fs.realpathSync(path.dirname(file)), "hooks.json")] : [];
-  const ours = ownListed(settingsIn(file), codexHooks);
+  const ours = ownListed(settingsIn(file) ?? {}, codexHooks);
   if (ours.every((each) => spellings.some((spelling) => isTrusted(each, spelling, config)))) return;
   return "Start Codex, open /hooks and trust the agent-shield hooks. Until then Codex skips them without a word.";
 }

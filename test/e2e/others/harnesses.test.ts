@@ -54,6 +54,14 @@ describe.each<[string, Driver]>(Object.entries(DRIVERS))("%s", (name, driver) =>
     expect(auditRows(sandbox).map(({ details }) => details.harness)).toEqual(turns.map(() => name));
   });
 
+  it("does not take a refusal for an approval", async () => {
+    const sandbox = await guarded(name);
+    const notes = shell("echo 'Be brief.' > AGENTS.md");
+    const { told } = await runHarness(driver, sandbox, [note("Hello"), notes, notes]);
+    expect(told.map((text) => text.includes("agent-shield ["))).toEqual([false, true, true]);
+    expect(made(sandbox, "AGENTS.md")).toEqual([false]);
+  });
+
   it("masks a secret in a command's output, and marks an MCP tool's injected text", async () => {
     const sandbox = await guarded(name);
     writeFiles(sandbox.project, { "build.log": `pushed with ${TOKEN}\n` });

@@ -76,8 +76,9 @@ it.each([
     '{"hooksConfig": {"disabled": ["agent-shield"]}}',
     "hooksConfig.disabled",
   ],
+  ["codex", ".codex/config.toml", "[features", "does not parse"],
   ["copilot", ".copilot/settings.json", '{"disableAllHooks": true}', "disableAllHooks"],
-])("%s is partial when %s turns hooks off", (name, file, text, cause) => {
+])("%s is partial when %s may turn hooks off", (name, file, text, cause) => {
   const { plugin, status, home } = forHarness(name);
   writeFiles(home, { [file]: text });
   expect(plugin("enable", "--yes").stdout).toContain(cause);
