@@ -10,6 +10,7 @@ import { NO_TALLY, sumOf, type Tally, tallyOf } from "../measure/tally.ts";
 import { readTraces, type Trace } from "../measure/traces.ts";
 import { hookCall } from "../measure/transcripts.ts";
 import type { Config } from "../policy/config.ts";
+import { readYamlData } from "../policy/yaml.ts";
 import { createWorkspace } from "../workspace/index.ts";
 import { addClassifierOptions, benchClassifier, type ClassifierBenchOptions } from "./bench-classifier.ts";
 import { describeResults, describeSuite } from "./bench-report.ts";
@@ -38,7 +39,7 @@ function weights(typed: string, earlier: Weights): Weights {
 
 function tallies(traces: readonly Trace[], config: Config, facts: SharedFacts, cwd: string): Tally[] {
   return traces.map((trace) => {
-    const player = new Player(facts);
+    const player = new Player(facts, readYamlData);
     return tallyOf(trace, {
       prompt: (text) => player.prompt(text),
       addFiles: (files) => player.addFiles(files, cwd),

@@ -7,11 +7,11 @@ import type { ToolCall } from "../model/tool-call.ts";
 import type { Config } from "../policy/config.ts";
 import { loadPolicy } from "../policy/load-policy.ts";
 import { textsIn } from "../policy/values.ts";
-import { readYamlData } from "../policy/yaml.ts";
 import { fingerprinter } from "../session/fingerprints.ts";
 import { memoOfPrompt } from "../session/provenance.ts";
 import { seenSecretsIn } from "../session/seen-secrets.ts";
 import { NEW_SESSION, type SessionState, withMemo } from "../session/state.ts";
+import type { DataReader } from "../session/trusted-fields.ts";
 import type { SharedFacts } from "./shared-facts.ts";
 
 /** A file, or `default` or `strict` for the built-in rules at that level. */
@@ -28,11 +28,14 @@ export interface Offer {
 /** One session. */
 export class Player {
   private facts: SharedFacts;
+  private readonly read?: DataReader;
   private readonly fingerprint = fingerprinter(randomUUID);
   private state: SessionState = NEW_SESSION;
   private calls = 0;
 
-  constructor(facts: SharedFacts) {
+  /** Without `read`, results are read as the hooks read them. */
+  constructor(facts: SharedFacts, read?: DataReader) {
+    this.read = read;
     this.facts = facts;
   }
 
@@ -60,7 +63,7 @@ export class Player {
     return {
       decision,
       ran: (result) => {
-        this.state = afterResult(call, result, following(), readYamlData)(this.state).state;
+        this.state = afterResult(call, result, following(), this.read)(this.state).state;
       },
     };
   }

@@ -73,7 +73,8 @@ export function sessionsAt(places: readonly string[], reading: Reading): string[
 function* wholeLines(file: string, reading: Reading): Generator<string | undefined> {
   let pieces: Buffer[] = [];
   let length = 0;
-  const line = (): string | undefined => (length > LIMITS.stdinBytes ? undefined : Buffer.concat(pieces).toString());
+  const line = (): string | undefined =>
+    length > LIMITS.stdinBytes ? undefined : String(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces));
   for (const { bytes, ended } of linesOfFile(file)) {
     reading.bytes += bytes.length + Number(ended);
     length += bytes.length;

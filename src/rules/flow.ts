@@ -3,6 +3,7 @@ import { isLoopback } from "../common/hosts.ts";
 import { isKnown } from "../common/unknown.ts";
 import type { Destination, EffectOf } from "../model/effect.ts";
 import { holdsMask } from "../secrets/masks.ts";
+import { isSecretName } from "../secrets/variables.ts";
 import { isIssuerOf, isNamedHost, isProjectOwner, isTrustedWithSecrets, showHost } from "./facts/destinations.ts";
 import { isMemory, roleOf } from "./facts/protected-paths.ts";
 import { secretsFrom } from "./facts/secret-sources.ts";
@@ -30,8 +31,9 @@ function seenSecretSent(effect: EffectOf<"send" | "share">, facts: Facts): Objec
 }
 
 function unvouched(tool: string, { name, value }: Destination, after = ""): Objection {
+  const shown = isSecretName(name) ? "a value" : `"${value.slice(0, 200)}"`;
   return {
-    reason: `The ${name} of ${tool} is "${value.slice(0, 200)}", which neither the user nor a trusted source has named${after}.`,
+    reason: `The ${name} of ${tool} is ${shown}, which neither the user nor a trusted source has named${after}.`,
     instead: NAME_IT,
   };
 }

@@ -104,3 +104,13 @@ it.each([
   const contacts = fields.length > 0 ? { trusted_fields: fields } : { class: "read" };
   expect(() => Shield.fromPolicy({ tools: { contacts, send: { args: { to } } } })).toThrow(message);
 });
+
+it("does not repeat a password in its reason", () => {
+  const tools = { whoami: {}, reset: { args: { password: { destination: true } } } };
+  const decision = Shield.fromPolicy({ tools }, { audit: false }).evaluate({
+    tool: "reset",
+    args: { password: "hunter2" },
+  });
+  expect(decision.rule).toBe("flow.provenance");
+  expect(JSON.stringify(decision)).not.toContain("hunter2");
+});
