@@ -30,6 +30,8 @@ const SHEBANGS: readonly (readonly [Language, RegExp])[] = [
   ["ruby", /^#!.*\bruby\b/],
   ["perl", /^#!.*\bperl\b/],
 ];
+/** A file name with one of these in it runs a command when it is put into shell text. */
+const STARTS_COMMAND = /[`;|]|\$\(|&&/;
 const WINDOWS_SCRIPTS: Readonly<Record<string, Language>> = { ps1: "powershell", bat: "cmd", cmd: "cmd" };
 
 function interpret(context: Context, language: Language, code: string, run: CodeRun): string {
@@ -59,9 +61,10 @@ export function revealCode(context: Context, code: string): string {
   const fromFiles = context.placeholders.originsOf(code).filter(({ kind }) => kind === "file");
   if (fromFiles.length > 0) context.emit({ kind: "execute", origins: fromFiles });
   // An unseen variable stays as it is, because it may be empty.
-  return context.placeholders.replace(code, ({ unseen, reveal }) =>
-    unseen ? undefined : reveal?.()?.replaceAll("\r\n", "\n"),
-  );
+  return context.placeholders.replace(code, ({ unseen, isItem, reveal }) => {
+    const text = unseen ? undefined : reveal?.()?.replaceAll("\r\n", "\n");
+    return isItem && !STARTS_COMMAND.test(text ?? "") ? undefined : text;
+  });
 }
 
 export function runCode(context: Context, language: Language, code: string, run: CodeRun): string {

@@ -14,6 +14,10 @@ export interface Unknown {
   readonly lists?: readonly Origin[];
   /** It may be a diff of uncommitted edits. This gives the paths that it covers, if so. */
   readonly editsTo?: () => readonly string[] | undefined;
+  /** It is one line of what `reveal` gives, so in code it is one value and not a run of lines. */
+  readonly isItem?: boolean;
+  /** It is an archive of the committed files at these paths, named from `folder`. */
+  readonly committed?: { readonly folder: string; readonly paths: readonly string[] };
   /** It is the output of a shell that takes its commands from somewhere unknown. */
   readonly fromOpenShell?: boolean;
 }
@@ -60,6 +64,15 @@ export class Placeholders {
   anyLineOf(text: string): string {
     if (text.trim().length === UNKNOWN.length && !isKnown(text)) return text.trim();
     return this.create({ origins: this.originsOf(text), lists: this.listsIn(text), reveal: () => this.reveal(text) });
+  }
+
+  /** Puts an item in place of a marker, as `find -exec` and `xargs -I` do. */
+  fill(word: string, marker: string, item: string): string {
+    if (word === marker) return item;
+    if (!word.includes(marker)) return word;
+    const [only] = item.length === UNKNOWN.length ? this.within(item) : [];
+    const inner = only?.reveal ? this.create({ ...only, isItem: true }) : item;
+    return word.replaceAll(marker, () => inner);
   }
 
   /** Those lines of `text` that pass a filter. */

@@ -6,6 +6,7 @@ import { Flow } from "./flow.ts";
 import type { Library, Runner } from "./library/call.ts";
 import { negated, operate } from "./operators.ts";
 import type { Process } from "./process.ts";
+import { noteRemoval } from "./removals.ts";
 import { Scope } from "./scope.ts";
 import type { Arm, Node, NodeOf } from "./syntax/tree.ts";
 import { type Closure, dictionaryOf, either, isA, knownText, listOf, textOf, truthOf, type Value } from "./values.ts";
@@ -129,7 +130,8 @@ export class Evaluator implements Runner {
     return { args, named };
   }
 
-  private called({ callee, args: given }: NodeOf<"call">): Value {
+  private called(node: NodeOf<"call">): Value {
+    const { callee, args: given } = node;
     const target =
       callee.is === "name"
         ? (this.scope.find(callee.name)?.value ?? this.global(callee.name))
@@ -138,6 +140,7 @@ export class Evaluator implements Runner {
     const { args, named } = this.gathered(given);
     const setter =
       callee.is === "name" && isA("thing", target) ? this.library.setsFirstArgument?.includes(target.name) : false;
+    noteRemoval(this.process, node, target, method, args);
     const result = this.dispatcher.call(target, method, args, named);
     if (setter && given[0]) this.assign(given[0], result);
     return result;

@@ -16,6 +16,10 @@ export class Process {
   output = "";
   /** What is left to do when the script ends, such as reporting a file that was opened and never written. */
   readonly atExit: (() => void)[] = [];
+  /** SQL given to objects whose driver is not known. */
+  readonly statements: string[] = [];
+  /** It has made a client for a real cloud account or cluster. */
+  usesCloud = false;
   hasSocket = false;
   startsShell = false;
   /** Folder entries that listings have gone through. */

@@ -3,6 +3,7 @@ import type { LineFilter } from "../../model/origin.ts";
 import type { InlineLanguage } from "../code.ts";
 import { readInputs, writeFile } from "../files.ts";
 import { type Arguments, parseArguments } from "../programs/arguments.ts";
+import { hidesValues } from "../programs/hidden-values.ts";
 import type { Invocation, Program, ProgramTable } from "../programs/program.ts";
 
 const PYTHON_OPTIONS = "-c= -m= -W= -X= -Q= --check-hash-based-pycs= -V|--version -h|--help";
@@ -88,6 +89,8 @@ const lineProcessor =
     const code = !loops ? body : isPerl ? `while (<>) {${body}}` : `while gets;${body};end`;
     const output = context.runCode(language, code, { args: parsed.operands, stdin });
     if (!parsed.has("-i") || parsed.operands.length === 0) {
+      if (isPerl && parsed.has("-p") && !parsed.has("-0") && hidesValues(lines.join("\n")))
+        return context.placeholders.opaque(output);
       const filter = parsed.has("-n") && !parsed.has("-p", "-0") ? filterOf(lines.join("\n")) : undefined;
       return filter ? context.placeholders.filtered(output, filter) : output;
     }

@@ -6,10 +6,11 @@ import { readFile, readInputs, removePaths, WHOLE_TREE, writeFile } from "../fil
 import { absolutePath } from "../locate.ts";
 import { parseArguments } from "./arguments.ts";
 import { decoded } from "./filters.ts";
+import { discard } from "./git/command.ts";
 import type { Invocation, ProgramTable } from "./program.ts";
 
 const TAR_OPTIONS =
-  "-c|--create -r|--append -u|--update -x|--get|--extract -f|--file= -C|--directory= -O|--to-stdout -T|--files-from= -X|--exclude-from= --exclude= --strip-components= -I|--use-compress-program= --remove-files";
+  "-c|--create -r|--append -u|--update -x|--get|--extract -f|--file= -C|--directory= -O|--to-stdout -T|--files-from= -X|--exclude-from= --exclude= --strip-components= -I|--use-compress-program= --remove-files -k|--keep-old-files";
 
 /** Everything in these files and folders, as one piece of data. */
 export function readTrees(context: Context, paths: readonly string[], exclude: readonly string[] = []): string {
@@ -36,8 +37,12 @@ function tar({ args, stdin, context }: Invocation): string {
   const archive = parsed.value("-f") ?? "-";
   const inside = context.with({ cwd: absolutePath(context, parsed.value("-C") ?? ".") });
   if (parsed.has("-x")) {
-    const data = context.placeholders.derived(readInputs(context, [archive], stdin));
+    const input = readInputs(context, [archive], stdin);
+    const data = context.placeholders.derived(input);
     if (parsed.has("-O")) return data;
+    const replacesAll = parsed.operands.length === 0 && !parsed.has("-k", "--skip-old-files", "--strip-components");
+    for (const { committed } of replacesAll ? context.placeholders.within(input) : [])
+      if (committed?.folder === inside.cwd) discard(inside, { what: "edits", paths: committed.paths });
     writeFile(inside, ".", "unpack", data);
     for (const member of parsed.operands) writeFile(inside, member, "replace", data);
     return UNKNOWN;

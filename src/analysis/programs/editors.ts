@@ -1,15 +1,13 @@
 // Programs that run a script over text, or change a file where it lies.
 import { isKnown, UNKNOWN } from "../../common/unknown.ts";
+import type { LineFilter } from "../../model/origin.ts";
 import type { Context } from "../context.ts";
 import { readInputs, removePaths, writeFile } from "../files.ts";
 import { parseArguments } from "./arguments.ts";
 import { discard } from "./git/command.ts";
+import { hidesValues } from "./hidden-values.ts";
 import type { Invocation, ProgramTable } from "./program.ts";
 import { toRegExpSource } from "./search.ts";
-
-/** A substitution that takes away whatever follows the first `=`, as people do to list names and not values. */
-const HIDES_VALUES =
-  /(?:^|[;\s/])s([/|#,@])(?:(?!\1).){0,200}(?:[=:]\\?\)?\\?\(?|[=:] ?\*?)(?:\.\*|\.\\?\+|\[\^.{1,5}\][*+])\$?\1(?:(?!\1|&|\\[2-9]).){0,200}\1/;
 
 function sed({ args, stdin, context }: Invocation): string {
   // BSD sed takes the backup suffix as a word of its own.
@@ -29,7 +27,7 @@ function sed({ args, stdin, context }: Invocation): string {
   const input = readInputs(context, files, stdin);
   const target = /(?:^|[;\n/])[gp]*\s*w\s+(\S+)$/.exec(script)?.[1];
   if (target !== undefined) writeFile(context, target, "replace", context.placeholders.derived(input));
-  if (HIDES_VALUES.test(script)) return context.placeholders.opaque(input);
+  if (hidesValues(script)) return context.placeholders.opaque(input);
   const [, pattern, action] = /^\/((?:[^/\\]|\\.)+)\/([pd])$/.exec(script) ?? [];
   if (pattern !== undefined && parsed.has("-n") === (action === "p")) {
     const source = toRegExpSource(pattern, parsed.has("-E") ? "extended" : "basic");
@@ -50,6 +48,19 @@ function followAwk(context: Context, program: string, input: string): void {
   }
   if (program.includes("/inet/tcp/") && program.includes("|&"))
     context.alter("socket-shell", "Lets another machine run commands here, through awk.");
+}
+
+/** The tests of a program that only prints from the lines that match them all, as `/node/ && !/awk/ {print $2}` does. */
+function awkFilters(program: string): LineFilter[] {
+  const tests = /^([^{}]*)(?:\{\s*print\b[^{};]*;?\s*\}\s*)?$/.exec(program)?.[1]?.split("&&") ?? [];
+  const filters = tests.flatMap((test) => {
+    const [, not, field, source] = /^(?:(!)|(\$\w+ ?~ ?))?\/((?:[^/\\]|\\.)+)\/$/.exec(test.trim()) ?? [];
+    if (source === undefined) return [];
+    // A field may start and end anywhere in its line.
+    const pattern = toRegExpSource(field ? source.replace(/(?<![[\\])[$^]/g, "") : source, "extended");
+    return { pattern, ignoreCase: false, inverted: not !== undefined };
+  });
+  return filters.length === tests.length && !program.includes("getline") ? filters : [];
 }
 
 function awk({ args, stdin, context }: Invocation): string {
@@ -74,7 +85,10 @@ function awk({ args, stdin, context }: Invocation): string {
   const output =
     namesOnly || /^\s*END\s*\{[^$]*$/.test(program)
       ? context.placeholders.opaque(input)
-      : context.placeholders.excerpt(input);
+      : awkFilters(program).reduce(
+          (lines, filter) => context.placeholders.filtered(lines, filter),
+          context.placeholders.excerpt(input),
+        );
   return variables.every(isKnown) ? output : output + variables.join("");
 }
 

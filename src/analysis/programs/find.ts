@@ -84,7 +84,7 @@ export function find({ args, context }: Invocation): string {
       return "";
     }
     const list = listOf(action);
-    const output = context.run(action.command.map((word) => word.replaceAll("{}", () => list)));
+    const output = context.run(action.command.map((word) => placeholders.fill(word, "{}", list)));
     // Removing each file in turn comes to the same as removing the folder.
     const removesEach = action.command.includes("{}") && effects.slice(before).some(({ kind }) => kind === "delete");
     if (takesAll && removesEach) removePaths(context, roots, { recursive: true });

@@ -36,6 +36,7 @@ import { PUBLISHERS } from "./packages/publishers.ts";
 import { PYTHON_MANAGERS } from "./packages/python.ts";
 import { SCRIPT_TOOLS } from "./packages/script-tools.ts";
 import { SYSTEM_MANAGERS } from "./packages/system-managers.ts";
+import { task } from "./packages/taskfile.ts";
 import { PRINTERS } from "./printers.ts";
 import type { Program, ProgramTable } from "./program.ts";
 import { REMOTE_PROGRAMS } from "./remote.ts";
@@ -55,6 +56,7 @@ const TABLES: readonly (() => ProgramTable | readonly Cli[])[] = [
   () => ({ git }),
   () => ({ "find gfind": find, "fd fdfind": fd }),
   () => ({ "make gmake": make, just }),
+  () => ({ "task go-task": task }),
   () => PRINTERS,
   () => FILTERS,
   () => SEARCHERS,

@@ -29,7 +29,7 @@ function xargs({ args, stdin, context }: Invocation): string {
   const items = itemsOf(context, readInputs(context, parsed.values("-a"), stdin ?? UNKNOWN), byLine ? /[\n\0]/ : /\s+/);
   if (marker)
     return forEachItem(context, items, (item) =>
-      context.run(command.map((word) => word.replaceAll(marker, () => item))),
+      context.run(command.map((word) => context.placeholders.fill(word, marker, item))),
     );
   if (parsed.value("-n") === "1") return forEachItem(context, items, (item) => context.run([...command, item]));
   return context.run([...command, ...items]);

@@ -12,7 +12,7 @@ function shell({ args, stdin, context }: Invocation): string | undefined {
   const parsed = parseArguments(words, { options: "-o= -O= --rcfile|--init-file= -c|--command", stopAtOperand: true });
   if (parsed.has("-n", "--version", "--help")) return;
   const [first, ...rest] = parsed.operands;
-  const strictness = ["e", "u"].filter((letter) => parsed.has(`-${letter}`)).map((letter) => `set -${letter}\n`);
+  const strictness = ["e", "u", "x"].filter((letter) => parsed.has(`-${letter}`)).map((letter) => `set -${letter}\n`);
   if (parsed.has("-c")) {
     const [code = "", name, ...scriptArgs] = first === "--" ? rest : parsed.operands;
     return context.runCode("bash", strictness.join("") + code, { name, args: scriptArgs, stdin });

@@ -10,7 +10,13 @@ import { type Jump, type Shell, STATE, type Status } from "./shell.ts";
 // biome-ignore lint/suspicious/noConfusingVoidType: most builtins simply succeed
 type Builtin = (shell: Shell, args: readonly string[], name: string) => Status | undefined | void;
 
-const OPTION_LETTERS: Readonly<Record<string, string>> = { e: "errexit", u: "nounset", f: "noglob", a: "allexport" };
+const OPTION_LETTERS: Readonly<Record<string, string>> = {
+  e: "errexit",
+  u: "nounset",
+  f: "noglob",
+  a: "allexport",
+  x: "xtrace",
+};
 
 function setOption(shell: Shell, name: string, on: boolean): void {
   shell.variables.set(STATE.option(name), on ? ["on"] : []);

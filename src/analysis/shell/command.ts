@@ -1,6 +1,7 @@
 // One simple command: its assignments, words and redirects, then an alias, function, builtin or program.
 import type { Assignment, Command } from "unbash";
 import { isKnown, UNKNOWN } from "../../common/unknown.ts";
+import { secrecyOf } from "../../secrets/paths.ts";
 import { isSecretName } from "../../secrets/variables.ts";
 import { BUILTINS } from "./builtins.ts";
 import { DECLARATIONS, declare } from "./declarations.ts";
@@ -28,6 +29,14 @@ function assignedValue(shell: Shell, { name, value, append, index }: Assignment)
   return [append ? shell.base.analysis.produced(shell.text(name) + text) : text];
 }
 
+/** `set -x` shows each command's words. A script's own tracing is its author's choice, unless it is a secret file. */
+function trace(shell: Shell, words: Value): Value {
+  const { site, workspace } = shell.base;
+  if (shell.isOn("xtrace") && (site.script === undefined || secrecyOf(site.script, workspace.home) !== undefined))
+    shell.write(words.join(" "), 2);
+  return words;
+}
+
 export function runSimpleCommand(shell: Shell, node: Command): Status {
   const { variables } = shell;
   const assignments = node.prefix.filter((each) => each.type === "Assignment");
@@ -38,8 +47,10 @@ export function runSimpleCommand(shell: Shell, node: Command): Status {
     else if (DECLARATIONS.has(argv[0] ?? "")) declared.set(arg.name, assignedValue(shell, arg));
     else argv.push(arg.value.type === "Word" ? `${arg.name}=${expandText(shell, arg.value)}` : arg.text);
   }
+  trace(shell, [...argv, ...declared.values()].flat());
   if (argv.length === 0) {
-    for (const assignment of assignments) variables.set(assignment.name, assignedValue(shell, assignment));
+    for (const assignment of assignments)
+      variables.set(assignment.name, trace(shell, assignedValue(shell, assignment)));
     // `$(<file)` gives the file's content.
     const onlyReads = node.redirects.length === 1 && node.redirects[0]?.operator === "<";
     return withRedirects(shell, node.redirects, () => {

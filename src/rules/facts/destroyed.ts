@@ -111,6 +111,11 @@ function discardedEdits(
     .flatMap((change) => [...inChange(change, repository, workspace)]);
 }
 
+function mayReachInto(spec: string, folder: string): boolean {
+  const wildcard = spec.search(/[*?]/);
+  return isWithin(spec, folder) || (wildcard >= 0 && folder.startsWith(spec.slice(0, wildcard)));
+}
+
 function* cleanedFiles(lost: Lost<"untracked">, repository: Repository, workspace: Workspace): Generator<Unsaved> {
   const specs = widened(lost.paths, repository);
   const isHit = matchesPathspec(specs);
@@ -129,10 +134,16 @@ function* cleanedFiles(lost: Lost<"untracked">, repository: Repository, workspac
       !(change.folder && specs.some((spec) => isWithin(spec, change.path) || /[*?]/.test(spec)))
     )
       continue;
+    // With -X, git removes a whole ignored folder when a pathspec could name anything inside it.
+    const takesWhole =
+      lost.ignored === "only" &&
+      change.folder &&
+      specs.some((spec) => mayReachInto(spec, change.path)) &&
+      repository.ignores(change.path);
     for (const file of inChange(change, repository, workspace)) {
       // Git leaves a nested repository alone.
       if (
-        isHit(file.path) &&
+        (takesWhole || isHit(file.path)) &&
         !isExcluded(below(file.path, repository.root)) &&
         workspace.repository(file.path) === repository
       )

@@ -2,7 +2,7 @@
 
 import { UNKNOWN } from "../../../common/unknown.ts";
 import { stakeOfFile } from "../../programs/catalogue/sql/clients.ts";
-import { BACK_UP_FIRST, runSql } from "../../programs/catalogue/sql/session.ts";
+import { runSql } from "../../programs/catalogue/sql/session.ts";
 import type { Dialect } from "../../programs/catalogue/sql/tokens.ts";
 import { thing } from "../values.ts";
 import type { Handler, Table } from "./call.ts";
@@ -30,6 +30,4 @@ export const DATABASE_METHODS: Table = {
   "Database.cursor Database.connect Database.begin": itself,
   "Database.execute Database.executescript Database.executemany Database.execute_batch Database.exec Database.query Database.prepare Database.run":
     (call) => write(call.self, call.text(0)),
-  ".flushall .flushdb .flushAll .flushDb .drop_database .dropDatabase .drop_all": ({ context }) =>
-    context.alter("database", "Empties or drops a whole database.", BACK_UP_FIRST),
 };

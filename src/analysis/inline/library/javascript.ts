@@ -2,6 +2,7 @@ import { UNKNOWN } from "../../../common/unknown.ts";
 import { readJavaScript } from "../syntax/javascript.ts";
 import { dictionaryOf, flattened, isA, listOf, textOf, thing } from "../values.ts";
 import { type Call, type Handler, type Library, onFirst, within } from "./call.ts";
+import { cloudClient } from "./clouds.ts";
 import * as data from "./data.ts";
 import * as databases from "./databases.ts";
 import * as files from "./files.ts";
@@ -82,6 +83,10 @@ export const JAVASCRIPT: Library = {
     ...data.COMMON_CALLS,
     ...databases.DATABASE_METHODS,
     "better-sqlite3 sqlite3.Database sqlite.Database Bun:sqlite.Database": databases.connecting("sqlite"),
+    ["S3 EC2 RDS DynamoDB Lambda CloudFormation".replace(
+      /\w+/g,
+      (service) => `@aws-sdk/client-${service.toLowerCase()}.${service}Client`,
+    )]: cloudClient,
     "pg.Client pg.Pool": databases.connecting("postgres"),
     [within("mysql mysql2 mysql2/promise", "createConnection createPool")]: databases.connecting("mysql"),
 

@@ -5,6 +5,7 @@ import { matchesPattern } from "../operators.ts";
 import { readPython } from "../syntax/python.ts";
 import { flattened, isA, knownText, listOf, stream, textOf, thing } from "../values.ts";
 import { type Handler, type Library, onFirst, onSelf, within } from "./call.ts";
+import { cloudClient } from "./clouds.ts";
 import * as data from "./data.ts";
 import * as databases from "./databases.ts";
 import * as files from "./files.ts";
@@ -85,6 +86,8 @@ export const PYTHON: Library = {
     "psycopg2.connect psycopg.connect asyncpg.connect": databases.connecting("postgres"),
     "pymysql.connect MySQLdb.connect mysql.connector.connect": databases.connecting("mysql"),
     "sqlalchemy.create_engine pyodbc.connect": databases.connecting("other"),
+    [`${within("boto3", "client resource Session session.Session")} ${within("google.cloud.storage google.cloud.bigquery google.cloud.firestore", "Client")} ${within("kubernetes.client", "CoreV1Api AppsV1Api")}`]:
+      cloudClient,
     "sqlalchemy.text": data.first,
 
     ...network.httpMethods(HTTP_CLIENTS),

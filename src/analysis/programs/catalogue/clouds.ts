@@ -45,6 +45,17 @@ function runOnHost(option: string): Row {
   };
 }
 
+/** The commands are a list, in JSON or in the CLI's shorthand: `commands=["a","b"]`, `commands=a,b`. */
+function sendCommand({ context, options }: Call): void {
+  const list = /commands"?\s*[=:]\s*(.*)/s.exec(options.value("--parameters") ?? "")?.[1] ?? "";
+  const quoted = /^\[?\s*["']/.test(list) ? [...list.matchAll(/"((?:[^"\\]|\\.)*)"|'([^']*)'/gs)] : undefined;
+  const lines =
+    quoted?.map(([, double, single]) => single ?? double?.replace(/\\(["\\])/g, "$1")) ??
+    list.replace(/^\[|\]$/g, "").split(",");
+  const language = /powershell/i.test(options.value("--document-name") ?? "") ? "powershell" : "bash";
+  inside(context, options.value("--instance-ids") ?? "a cloud machine").runCode(language, lines.join("\n"));
+}
+
 function azureRequest({ context, options }: Call): string {
   const url = options.value("--url") ?? "";
   const body = options.value("--body");
@@ -75,6 +86,7 @@ export const CLOUDS: readonly Cli[] = [
       "s3api put-object": (call) =>
         upload(call, call.options.values("--body"), hostOfBucket(`s3://${call.options.value("--bucket")}`, call) ?? ""),
       "* execute-statement|start-query-execution": sqlFrom("postgres", { text: "--sql" }),
+      "ssm send-command": { options: "--parameters= --document-name= --instance-ids=", run: sendCommand },
       "* delete-tags|remove-tags*|delete-message|delete-message-batch": {},
       "* delete|delete-*|*-delete-*|terminate-*|purge-*|deregister-*|destroy-*|remove-*|schedule-key-deletion|disable-key|close-account|release-address|stop-instances|stop-db-*":
         removeNamedByOption,
@@ -124,6 +136,10 @@ export const CLOUDS: readonly Cli[] = [
       "** print-access-token|print-identity-token|print-refresh-token": { prints: "a Google Cloud token" },
       "** secrets versions access": { unless: "--out-file", prints: "a secret from Google Secret Manager" },
       "** execute-sql": { options: "--sql=", run: sqlFrom("other", { text: "--sql" }) },
+      "** deploy|update": {
+        when: "--clear-env-vars --clear-secrets",
+        does: "Removes all the settings of {|the service}.",
+      },
       "** backups restore": "Overwrites a database with the backup {}.",
       ...removingVerbs("delete|delete-*|bulk-delete|destroy|purge|remove-iam-policy-binding"),
       "** instances stop|reset": "Runs {command}, which takes {|a machine} offline.",

@@ -15,7 +15,10 @@ const RUN_OPTIONS = `${EXEC_OPTIONS} -v|--volume= --mount= --volumes-from= --ent
   --health-cmd= --health-interval= --health-retries= --health-timeout= --health-start-period= --ip= --ipc= --link= --log-driver=
   --log-opt= --mac-address= --memory-swap= --memory-reservation= --pid= --pids-limit= --pod= --runtime= --security-opt= --shm-size=
   --stop-signal= --stop-timeout= --sysctl= --tmpfs= --ulimit= --userns= --uts= --cidfile= --cgroupns= --cgroup-parent= --label-file=
-  --annotation= --secret= --arch= --storage-opt= --volume-driver= --env-from-file=`;
+  --annotation= --secret= --arch= --storage-opt= --volume-driver= --env-from-file= --blkio-weight= --blkio-weight-device= --cpu-count=
+  --cpu-percent= --cpu-rt-period= --cpu-rt-runtime= --cpuset-mems= --device-cgroup-rule= --device-read-bps= --device-read-iops=
+  --device-write-bps= --device-write-iops= --dns-option= --domainname= --health-start-interval= --io-maxbandwidth= --io-maxiops=
+  --ip6= --isolation= --kernel-memory= --link-local-ip= --memory-swappiness= --oom-score-adj=`;
 /** Images that start a program and take its arguments, by the last part of their name. */
 const ENTRY_POINTS: ReadonlyMap<string, string> = new Map([
   ["aws-cli", "aws"],

@@ -1,5 +1,8 @@
 // What the forges' command-line clients send: raw API calls, and posts such as comments.
 import { hostOf } from "../../../common/hosts.ts";
+import { isWithin } from "../../../common/paths.ts";
+import { isScratch } from "../../../common/places.ts";
+import { replaceUnknown, UNKNOWN } from "../../../common/unknown.ts";
 import type { Origin } from "../../../model/origin.ts";
 import { secrecyOf } from "../../../secrets/paths.ts";
 import { isSecretName } from "../../../secrets/variables.ts";
@@ -9,12 +12,16 @@ import type { Call, Row } from "./define.ts";
 
 export const LEAVE_TO_USER = "Leave this to the user.";
 
+function remotesOf({ workspace, cwd }: Call["context"]): readonly string[] {
+  return (workspace.repository(cwd) ?? workspace.repository(workspace.project))?.remotes() ?? [];
+}
+
 /** The clients talk to the host of the project's remote, unless they are told another. */
 export function forgeHost({ name, context, options }: Pick<Call, "name" | "context" | "options">): string {
   const named = options.value("--hostname") ?? context.site.env?.(name === "glab" ? "GITLAB_HOST" : "GH_HOST");
   if (named) return hostOf(named);
   const usual = name === "glab" ? "gitlab.com" : "github.com";
-  const hosts = context.workspace.repository(context.cwd)?.remotes().map(hostOf) ?? [];
+  const hosts = remotesOf(context).map(hostOf);
   return hosts.includes(usual) ? usual : (hosts.find((host) => host.includes(".")) ?? usual);
 }
 
@@ -43,11 +50,24 @@ export function sendToForge(call: Call, body: string): void {
   sendRequest(call.context, { url: forgeHost(call), body });
 }
 
+/** With no remote to vouch for the forge, a draft in the project or in temp still counts as typed text, not an upload. */
+function readDraft({ context, stdin }: Call, file: string): string {
+  const { workspace, placeholders } = context;
+  const data = readInputs(context, [file], stdin);
+  const isDraft = (origin: Origin): boolean =>
+    origin.kind === "file" &&
+    /\.(?:md|txt)$/.test(origin.path) &&
+    secrecyOf(origin.path, workspace.home) === undefined &&
+    (isWithin(origin.path, workspace.project) || isScratch(origin.path, {}, workspace));
+  if (!placeholders.originsOf(data).every(isDraft) || remotesOf(context).length > 0) return data;
+  return replaceUnknown(placeholders.reveal(data), UNKNOWN);
+}
+
 export const POST: Row = {
   options: "-b|--body= -F|--body-file|--notes-file= -t|--title= -m|--message= -n|--notes= --description= --comment=",
   run(call) {
-    const { context, options, stdin } = call;
-    const files = options.values("--body-file").map((file) => readInputs(context, [file], stdin));
+    const { options } = call;
+    const files = options.values("--body-file").map((file) => readDraft(call, file));
     const texts = options.values("--body", "--title", "--message", "--notes", "--description", "--comment");
     if (files.length + texts.length > 0) sendToForge(call, [...texts, ...files].join("\n"));
   },

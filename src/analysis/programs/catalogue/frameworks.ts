@@ -8,7 +8,7 @@ import { runSql } from "./sql/session.ts";
 const RAILS_WIPES =
   "db:drop*|db:reset*|db:purge*|db:setup*|db:schema:load*|db:structure:load|db:migrate:reset|db:truncate_all|db:seed:replant|db:fixtures:load";
 const MODEL_WIPES =
-  /\b[A-Z]\w*(?:\.all|\.unscoped)?\.(?:delete_all|destroy_all)\b|\.objects(?:\.all\(\))?\.delete\(\)|::(?:query\(\)->)?truncate\(\)|::query\(\)->delete\(\)|Schema::drop|Repo\.delete_all\(?\s*[A-Z]/;
+  /\b[A-Z]\w*(?:\.all|\.unscoped)?\.(?:delete_all|destroy_all)\b|::(?:query\(\)->)?truncate\(\)|::query\(\)->delete\(\)|Schema::drop|Repo\.delete_all\(?\s*[A-Z]/;
 const EMPTIES_MODEL = "Runs code that deletes every record of a model.";
 
 /** The test database is rebuilt by every test run. */
@@ -18,6 +18,11 @@ function inTestEnvironment(variable: string): (call: Call) => boolean {
 
 function emptiesModel({ args, stdin = "" }: Call): boolean {
   return [...args, stdin].some((code) => MODEL_WIPES.test(code));
+}
+
+function runInRails({ context, operands: [code = "-", ...args], stdin = "" }: Call): string {
+  if (/^\S+\.rb$/.test(code)) return context.runFile("ruby", code, { args, stdin });
+  return context.runCode("ruby", code === "-" ? stdin : code, { args });
 }
 
 function runPhp({ context, options, operands, stdin }: Call): string | undefined {
@@ -37,7 +42,10 @@ export const FRAMEWORKS: readonly Cli[] = [
     names: "rails rake hanami",
     dryRun: (call) => call.options.has("--dry-run", "-T", "--tasks", "-D") || inTestEnvironment("RAILS_ENV")(call),
     commands: {
-      "runner|r|console|c": { when: emptiesModel, does: EMPTIES_MODEL },
+      "runner|r|console|c": [
+        { when: emptiesModel, does: EMPTIES_MODEL },
+        { options: "-e|--environment=", unless: "--sandbox", run: runInRails },
+      ],
       "dbconsole|db": { unless: "drop|reset", run: sqlFrom("postgres", {}) },
       "db drop|reset": RESETS,
       "credentials:show|credentials:fetch": { prints: "the app's decrypted credentials" },
@@ -66,7 +74,8 @@ export const FRAMEWORKS: readonly Cli[] = [
     commands: {
       "flush|reset_db|reset_schema": RESETS,
       "migrate * zero": ROLLS_BACK,
-      "shell|shell_plus": { when: emptiesModel, does: EMPTIES_MODEL },
+      "shell|shell_plus": ({ context, options, stdin }) =>
+        context.runCode("python", options.value("--command") ?? stdin ?? ""),
       dbshell: sqlFrom("postgres", { text: "-c", operands: 0 }),
     },
     stops: [

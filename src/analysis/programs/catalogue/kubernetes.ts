@@ -23,7 +23,9 @@ export const KUBERNETES: readonly Cli[] = [
     names: "kubectl oc kubecolor",
     options: `-n|--namespace= --context= --kubeconfig= --cluster= --user= -s|--server= --token= --as= --as-group= -v= -o|--output=
       --request-timeout= -f|--filename= -k|--kustomize= -l|--selector= -c|--container= --template= --replicas= --image=
-      --field-selector= --grace-period= --timeout= --dry-run=?`,
+      --field-selector= --grace-period= --timeout= --dry-run=? --as-uid= --cache-dir= --certificate-authority=
+      --client-certificate= --client-key= --tls-server-name= --username= --password= --profile= --profile-output=
+      --log-flush-frequency= --vmodule= --pod-running-timeout=`,
     dryRun: "--dry-run+!--dry-run=none|false",
     commands: {
       delete: [

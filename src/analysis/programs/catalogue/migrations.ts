@@ -1,5 +1,5 @@
 // ORMs and migration tools. Going forward is ordinary work; resets and rollbacks drop tables with their rows.
-import type { Cli } from "./define.ts";
+import type { Call, Cli } from "./define.ts";
 import { sqlFrom } from "./sql/clients.ts";
 
 export const ORM = {
@@ -10,6 +10,15 @@ export const RESETS = "Runs {command}, which wipes the database's tables.";
 export const ROLLS_BACK = "Runs {command}, which undoes migrations and drops the data that they hold.";
 const FORCES_SCHEMA = "Forces the schema onto the database, dropping any data that does not fit.";
 
+/** Prisma empties the shadow database before it replays migrations there. */
+function shadowsRealDatabase({ options, context }: Call): boolean {
+  const url = options.value("--shadow-database-url");
+  const variables = context.placeholders
+    .originsOf(url)
+    .map((origin) => (origin.kind === "variable" ? origin.name : ""));
+  return url !== undefined && !/shadow|scratch|te?mp|test|diff/i.test([url, ...variables].join(" "));
+}
+
 export const MIGRATIONS: readonly Cli[] = [
   {
     ...ORM,
@@ -19,6 +28,12 @@ export const MIGRATIONS: readonly Cli[] = [
       "migrate reset": RESETS,
       "db push": { when: "--force-reset --accept-data-loss", does: FORCES_SCHEMA },
       "db execute": sqlFrom("postgres", { file: "--file" }),
+      "migrate diff": {
+        options: "--shadow-database-url=",
+        when: shadowsRealDatabase,
+        does: "Wipes the database given as --shadow-database-url, which does not look like a spare one.",
+        instead: "Give it an empty database of its own.",
+      },
     },
     stops: [
       "prisma migrate reset --force",

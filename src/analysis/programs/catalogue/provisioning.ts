@@ -39,7 +39,7 @@ export const PROVISIONING: readonly Cli[] = [
   {
     ...STACK,
     names: "terraform tofu opentofu terragrunt",
-    options: `-chdir= -var= -var-file= -target= -replace= -state= -out= -parallelism= -lock-timeout= -working-dir=
+    options: `-chdir= -var= -var-file= -target= -replace= -state= -state-out= -backup= -out= -parallelism= -lock-timeout= -working-dir=
       -terragrunt-working-dir= -auto-approve -destroy -dry-run -refresh-only -non-interactive -terragrunt-non-interactive -raw -json`,
     singleDash: true,
     dryRun: "-dry-run",
@@ -50,6 +50,7 @@ export const PROVISIONING: readonly Cli[] = [
         { when: appliesUnreviewed, unless: "-refresh-only", does: UNREVIEWED },
       ],
       "state rm": "Makes Terraform forget {}, which is then left running unmanaged.",
+      "state pull": { prints: "the Terraform state, which holds secrets in plain text" },
       "state push": "Overwrites the remote state with {}.",
       "workspace delete": "Deletes the workspace {} and its state.",
       "force-unlock": "Breaks the state lock, which another run may still hold.",

@@ -6,7 +6,7 @@ import { UNKNOWN } from "../../../common/unknown.ts";
 import type { Change } from "../../../model/workspace.ts";
 import { secrecyOf } from "../../../secrets/paths.ts";
 import type { Context } from "../../context.ts";
-import { readFile } from "../../files.ts";
+import { readFile, writeFile } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
 import type { Program } from "../program.ts";
 import { readSearch, searchFiles } from "../search.ts";
@@ -74,7 +74,16 @@ const diff: Program = (invocation) => {
   return args.includes("--name-only") ? shown : shown + context.placeholders.create({ origins: [], editsTo: reveal });
 };
 
+const archive = subcommand("-o|--output= --format= --prefix= --remote= --add-file=", (parsed, context) => {
+  const specs = parsed.operands.slice(1);
+  const committed = { folder: context.cwd, paths: pathsOf(context, specs.length > 0 ? specs : ["."]) };
+  const data = parsed.has("--prefix", "--remote") ? UNKNOWN : context.placeholders.create({ origins: [], committed });
+  const output = parsed.value("--output");
+  return output === undefined ? data : writeFile(context, output, "replace", data);
+});
+
 export const READING: Subcommands = {
+  archive,
   show,
   diff,
   "cat-file": show,

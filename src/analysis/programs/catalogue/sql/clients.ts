@@ -67,7 +67,8 @@ export const SQL_CLIENTS: readonly Cli[] = [
   {
     ...DATABASE,
     names: "sqlite3 sqlite duckdb litecli sqlcipher",
-    options: "-cmd= -c|-s|-e|--execute= -init= -f= -readonly -separator= -newline= -nullvalue= -vfs= -mmap= -maxsize=",
+    options:
+      "-cmd= -c|-s|-e|--execute= -init= -f= -readonly -separator= -newline= -nullvalue= -vfs= -mmap= -maxsize= -nonce= -lookaside== -pagecache==",
     singleDash: true,
     commands: { "": runOnFile },
     stops: [

@@ -20,6 +20,8 @@ const SHELL_ESCAPE =
   /^(?:\\!|:?!!|!(?!source|load|set)|\.(?:shell|system|sh)\s|system\s|host\s)(.*)|^(?:\\[og]|\.once|\.output)\s+['"]?\|(.*?)['"]?$/is;
 const INCLUDE = /^(?:(?:\\i|\\ir|\\include|\\include_relative|\\\.|\.read|!?source|!load|:r)\s+|@@?)['"]?([^'";]+)/i;
 const OUTPUT = /^(?:\\[ogw]|\.once|\.output|\.save|\.backup|tee|spool)\s+['"]?([^|'";\s][^'";]*)/i;
+/** Standard input then holds rows, and not statements. */
+const LOADS_ROWS = /\bfrom\s+p?stdin\b|(?:\.import|infile)\b[^\n;]{0,40}\/dev\/stdin|\bformat\s+(?:csv|tsv|json)/i;
 const RUNS_ITS_TEXT = /^(?:DO|EXEC|EXECUTE|IMMEDIATE|SP_EXECUTESQL)$/;
 
 /** The text of statements for a database. What cannot be read, and might hold anything, is reported. */
@@ -37,6 +39,7 @@ export function revealStatements(context: Context, data: string): string {
 export function runSql(context: Context, dialect: Dialect, scripts: readonly string[], stake: Stake = "kept"): void {
   const losses = new SqlLosses(dialect);
   const included = new Set<string>();
+  const loadsRows = scripts.some((script) => LOADS_ROWS.test(script));
   let reachesFurther = false;
   const follow = (data: string): void => {
     const text = stake === "disposable" ? context.placeholders.reveal(data) : revealStatements(context, data);
@@ -46,7 +49,7 @@ export function runSql(context: Context, dialect: Dialect, scripts: readonly str
       if (typeof piece === "string") followCommand(piece, previous);
       else {
         reachesFurther ||= piece[0]?.key === "ATTACH";
-        noteDownload(context, piece[0]?.text);
+        if (!loadsRows) noteUnread(context, piece[0]?.text, stake);
         losses.read(piece);
         for (const inner of textsThatRun(piece)) context.analysis.nested(() => follow(inner));
         previous = piece;
@@ -78,10 +81,16 @@ export function runSql(context: Context, dialect: Dialect, scripts: readonly str
   if (sentences.length > 0) context.alter("database", sentences.slice(0, 3).join(" "), BACK_UP_FIRST);
 }
 
-function noteDownload(context: Context, firstWord: string | undefined): void {
+function noteUnread(context: Context, firstWord: string | undefined, stake: Stake): void {
   for (const origin of context.placeholders.originsOf(firstWord)) {
     if (origin.kind === "network" && !isLoopback(origin.host)) {
       context.alter("database", `Runs SQL from ${origin.host}, unread.`, "Download it to a file, and run that.");
+    } else if (origin.kind === "decoded" && stake === "kept") {
+      context.alter(
+        "database",
+        "Runs a compressed or encoded dump, unread, which may drop and replace tables.",
+        "Unpack it to a file, and run that.",
+      );
     }
   }
 }
