@@ -14,6 +14,8 @@ const PRIVATE = `0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 1
   198.18.0.0/15 224.0.0.0/3 168.63.129.16 ::/127 64:ff9b:1::/48 fc00::/7 fe80::/9 ff00::/8`;
 
 function parse(written: string): HostPattern | undefined {
+  // Lists may be long, and a plain name needs no URL parser.
+  if (/^[a-z\d][a-z\d.-]*\.[a-z]+$/.test(written)) return { fits: (other) => isInDomain(other, written) };
   const [, wildcard, place = "", length] = /^(\*\.)?([^\s/@*?#\\,%]+|\*(?::\d+)?)(?:\/(\d{1,3}))?$/.exec(written) ?? [];
   const { host, port } = endpointOf(place);
   const isBareIpv6 = host.startsWith("[") || /^[^[]*:.*:/.test(place);

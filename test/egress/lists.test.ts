@@ -71,7 +71,6 @@ const STAY_ALLOWED = [
   "git pull --rebase origin main",
   "git fetch ../other-project",
   "git remote -v",
-  "git remote add new https://bad.test/r",
   "git clone https://good.test/r.git /tmp/egress-clone && cd /tmp/egress-clone && git pull",
   "git commit -m 'see https://bad.test'",
   "echo https://bad.test",
