@@ -28,7 +28,7 @@ function about(host: string, finding: Finding): Finding {
 export function deniedFinding(
   { policy, source }: Layer,
   endpoint: Endpoint,
-  name = endpoint.host,
+  name: string = endpoint.host,
 ): Finding | undefined {
   const entry = restrictingEntry(policy.egress?.deny ?? [], endpoint);
   if (entry === undefined) return;
