@@ -24,6 +24,7 @@ const NAMED_KEYS: readonly (readonly [RegExp, string])[] = [
 const INTERPRETER = /^(?:\S*\/)?(python|node|ruby|perl|psql|mysql|mariadb|sqlite3|mongosh|redis-cli)[\d.]*(?:\s|$)/;
 const STARTS_SHELL = /\b(?:[a-z]{0,2}sh|shell|su|sudo|login|tmux|screen|script|docker|podman|kubectl)\b/i;
 const CHANGE_OF_FOLDER = /^\s*cd(?:\s[^;&|<>`(]*)?$/;
+const KEY_SEQUENCE = /^\[[\d;]{0,16}[~A-Z]/;
 const MOST_CHANGES_KEPT = 32;
 
 const listOf = (value: unknown): string[] => (Array.isArray(value) ? value.map((item) => String(item).trim()) : []);
@@ -45,7 +46,8 @@ function textSent(args: JsonObject): string | undefined {
 /** A line as the terminal passes it on, after its erasing keys. */
 function edited(line: string): string {
   const kept: string[] = [];
-  for (const character of line) {
+  const [first = "", ...escaped] = line.split("\x1b");
+  for (const character of first + escaped.map((part) => part.replace(KEY_SEQUENCE, "")).join("")) {
     if (character === "\x03" || character === "\x15") kept.length = 0;
     else if (character === "\b" || character === "\x7f") kept.pop();
     else if (character >= " " || character === "\t") kept.push(character);
@@ -56,32 +58,42 @@ function edited(line: string): string {
 /** Undefined when the call types nothing. The last line has not been entered. */
 function linesTyped(args: JsonObject, { earlier = "" }: Terminal): string[] | undefined {
   const text = textSent(args);
-  if (text === undefined) return;
-  const { stripVTControlCharacters } = process.getBuiltinModule("node:util");
-  return (earlier + text).split(/\r\n?|\n/).map((line) => edited(stripVTControlCharacters(line)));
+  return text === undefined ? undefined : (earlier + text).split(/\r\n?|\n/);
 }
 
 /** The terminal once this call has run. */
 export function afterTyping(args: JsonObject, terminal: Terminal): Terminal {
   const lines = linesTyped(args, terminal);
   if (lines === undefined) return terminal;
-  const changes = lines.slice(0, -1).filter((line) => CHANGE_OF_FOLDER.test(line));
+  const changes = lines
+    .slice(0, -1)
+    .map(edited)
+    .filter((line) => CHANGE_OF_FOLDER.test(line));
   return { ...terminal, earlier: [...changes.slice(-MOST_CHANGES_KEPT), lines.at(-1)].join("\n") };
 }
 
 const isShellSyntax = (text: string): boolean => !parse(text).errors?.length;
 
-function asCommand(lines: readonly string[], started: string | undefined): string {
+function shellLinesOf(lines: readonly string[]): string {
   const text = lines.join("\n");
-  if (started === undefined) return text;
-  const interpreter = INTERPRETER.exec(started.trim())?.[1];
+  return isShellSyntax(text) ? text : lines.filter(isShellSyntax).join("\n");
+}
+
+function asCommand(lines: readonly string[], started: string | undefined, mustParse: boolean): string {
+  const text = lines.join("\n");
+  const interpreter = INTERPRETER.exec(started?.trim() ?? "")?.[1];
   if (interpreter !== undefined) return `${interpreter} <<< '${text.replaceAll("'", "'\\''")}'`;
   // Any program may hand its input to a shell. But prose for one that is no shell is not a command with a mistake in it.
-  return STARTS_SHELL.test(started) || isShellSyntax(text) ? text : lines.filter(isShellSyntax).join("\n");
+  return mustParse && (started === undefined || STARTS_SHELL.test(started)) ? text : shellLinesOf(lines);
 }
 
 export function typedOperations(args: JsonObject, terminal: Terminal): Operation[] {
-  const lines = linesTyped(args, terminal);
-  if (lines === undefined) return [];
-  return [{ kind: "shell", language: "bash", command: asCommand(lines, terminal.command), cwd: terminal.cwd }];
+  const { command: started, cwd } = terminal;
+  const raw = linesTyped(args, terminal);
+  if (raw === undefined) return [];
+  const lines = raw.map(edited);
+  const commands = [asCommand(lines, started, true)];
+  // A process that reads a pipe gets what the erasing keys seem to take back.
+  if (lines.some((line, at) => line !== raw[at])) commands.push(asCommand(raw, started, false));
+  return commands.map((command) => ({ kind: "shell", language: "bash", command, cwd }));
 }

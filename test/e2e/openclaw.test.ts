@@ -42,7 +42,10 @@ function expectBasics(host: Host, told: string[]) {
   return verdicts(host).slice(3);
 }
 
-describe("OpenClaw", { timeout: 400_000 }, () => {
+// A Gateway leaves many files to remove.
+vi.setConfig({ testTimeout: 400_000, hookTimeout: 120_000 });
+
+describe("OpenClaw", () => {
   it("is guarded under agent --local, in its own tools and their results", async () => {
     const page = await servePage(INJECTION);
     const model = await startModelMock([

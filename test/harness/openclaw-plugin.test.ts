@@ -138,6 +138,8 @@ describe("the OpenClaw plugin", () => {
   it.each([
     ["bash", ["rm -r", "f ", "/\n"], "deny catastrophe"],
     ["bash", ["cd ~/.openclaw\n", "ls\n", "rm openclaw.json\n"], "deny guard"],
+    ["bash", ["rm -rf / #\x15ls\n"], "deny catastrophe"],
+    ["bash", ["echo 'a\x03ls\n"], "allow"],
     ["bash", ["echo 'a\n"], "ask unclear"],
     ["python3 -i", ["print('a')\n"], "allow"],
     ["python3 -i", ["import shutil; shutil.rmtree('/')\n"], "deny catastrophe"],
