@@ -12,7 +12,7 @@ export class Analysis {
   readonly disk: PendingDisk;
   readonly placeholders: Placeholders = new Placeholders();
   readonly effects: Effect[] = [];
-  /** For each folder, the names in it that have been deleted. */
+  /** For each folder, the names in it that have been deleted or moved away. */
   readonly removed: Map<string, Set<string>> = new Map();
   /** The step at which each file was last read. */
   readonly lastRead: Map<string, number> = new Map();
@@ -22,8 +22,10 @@ export class Analysis {
   readonly staged: string[] = [];
   /** Process substitutions that read what is written to their path. */
   readonly pipes: Map<string, (data: string) => void> = new Map();
-  /** The git aliases that the command has set. */
+  /** The git settings that the command has set. */
   readonly gitSettings: Map<string, string> = new Map();
+  /** Whether `contact` effects are wanted. */
+  reportsContacts = false;
   /** The git branch that the command has switched to. */
   branch: string | undefined;
   saved: Saved | undefined;

@@ -1,6 +1,7 @@
 // git: its global options, aliases and settings, then one handler for each subcommand that matters.
 import { parentOf } from "../../../common/paths.ts";
 import { isKnown } from "../../../common/unknown.ts";
+import { noteGitContacts } from "../../contacts/git.ts";
 import type { Context } from "../../context.ts";
 import { readInputs } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
@@ -16,7 +17,7 @@ import { SHARING } from "./sharing.ts";
 const GLOBAL_OPTIONS = "-C= -c= --git-dir= --work-tree= --namespace= --config-env=";
 /** An alias cannot replace a built-in command, so for these the settings need not be read. */
 const HARMLESS =
-  /^(?:status|merge|merge-base|merge-tree|remote|tag|cherry|cherry-pick|revert|describe|shortlog|rev-list|ls-tree|for-each-ref|show-ref|symbolic-ref|check-ignore|diff-tree|range-diff|format-patch|archive|notes|fsck|help|version|lfs|count-objects|sparse-checkout|name-rev|update-index|hash-object)$/;
+  /^(?:status|merge|merge-base|merge-tree|tag|cherry|cherry-pick|revert|describe|shortlog|rev-list|ls-tree|for-each-ref|show-ref|symbolic-ref|check-ignore|diff-tree|range-diff|format-patch|archive|notes|fsck|help|version|lfs|count-objects|sparse-checkout|name-rev|update-index|hash-object)$/;
 const RUNS_PROGRAM =
   /^(?:core\.(?:hookspath|fsmonitor|sshcommand|editor|pager|askpass|gitproxy)|credential\.(?:.+\.)?helper|filter\..+\.(?:clean|smudge|process)|diff\.(?:external|.+\.(?:command|textconv))|merge\..+\.driver|(?:diff|merge)tool\..+\.cmd|sequence\.editor|gpg\.(?:.+\.)?program|pager\..+|include(?:if\..+)?\.path|init\.templatedir|hook\..+\.command)$/;
 
@@ -24,7 +25,7 @@ const config = subcommand("-f|--file= --type= --default=", (parsed, context) => 
   const operands = parsed.operands[0] === "set" ? parsed.operands.slice(1) : parsed.operands;
   const [key = "", value] = [operands[0]?.toLowerCase(), operands[1]];
   if (value === undefined || parsed.given.some(({ name }) => /^--(?:get|unset)/.test(name))) return;
-  if (key.startsWith("alias.")) context.analysis.gitSettings.set(key, value);
+  context.analysis.gitSettings.set(key, value);
   const runs = RUNS_PROGRAM.test(key) && !/^(?:cat|less|true|false|:|vim?|nano|)$/.test(value);
   if (runs || (key.startsWith("alias.") && value.startsWith("!"))) {
     context.alter(
@@ -52,7 +53,8 @@ const OTHERS: Subcommands = {
     return (inside.length > 0 ? inside : [context]).map((each) => each.runCode("bash", code)).join("");
   },
   apply: subcommand("--check --stat --cached -p=", (parsed, context, stdin) => {
-    if (!parsed.has("--check", "--stat", "--cached")) applyDiff(context, readInputs(context, parsed.operands, stdin));
+    if (!parsed.has("--check", "--stat", "--cached"))
+      applyDiff(context, readInputs(context, parsed.operands, stdin), parsed.has("-R", "--reverse"));
   }),
 };
 
@@ -86,9 +88,10 @@ export const git: Program = (invocation) => {
   for (const setting of parsed.values("-c")) {
     const cut = setting.indexOf("=");
     const [key, value] = [setting.slice(0, cut).toLowerCase(), setting.slice(cut + 1)];
-    if (key.startsWith("alias.")) context.analysis.gitSettings.set(key, value);
-    else if (RUNS_PROGRAM.test(key) && /\s/.test(value)) context.runCode("bash", value.replace(/^!/, ""));
+    context.analysis.gitSettings.set(key, value);
+    if (RUNS_PROGRAM.test(key) && /\s/.test(value)) context.runCode("bash", value.replace(/^!/, ""));
   }
+  if (context.analysis.reportsContacts) noteGitContacts(context, name, args, parsed.values("-c"));
   const handler = handlerFor(name);
   if (handler) return handler({ ...invocation, args, context });
   return HARMLESS.test(name) || !isKnown(name) ? undefined : followAlias({ ...invocation, args, context }, name);

@@ -6,7 +6,7 @@ import { makeFolder, readFile } from "../../files.ts";
 import { sendRequest } from "../../network.ts";
 import { pathsOf, repositoryOf, rootOf, type Subcommands, subcommand } from "./command.ts";
 
-const isUrl = (remote: string): boolean => /^(?!file:)[^/]{2,}:/.test(remote);
+export const isUrl = (remote: string): boolean => /^(?!file:)[^/]{2,}:/.test(remote);
 
 function forcesOverDefault(context: Context, branches: readonly string[]): boolean {
   const repository = repositoryOf(context);
@@ -21,7 +21,9 @@ const PUSH_OPTIONS =
 const push = subcommand(PUSH_OPTIONS, (parsed, context) => {
   if (parsed.has("-n")) return;
   const [remote = "the remote", ...refspecs] = parsed.operands;
-  if (isUrl(remote)) sendRequest(context, { url: remote, body: readFile(context, rootOf(context)) });
+  const { gitSettings } = context.analysis;
+  const url = gitSettings.get(`remote.${parsed.operands[0] ?? "origin"}.url`) ?? remote;
+  if (isUrl(url)) sendRequest(context, { url, body: readFile(context, rootOf(context)) });
   const where = isUrl(remote) ? "another repository" : remote;
   const targetOf = (refspec: string): string => refspec.replace(/^\+?(?:.*:)?(?:refs\/heads\/)?/, "");
   const deleted = refspecs.filter((refspec) => parsed.has("-d") || /^\+?:./.test(refspec)).map(targetOf);
@@ -33,7 +35,7 @@ const push = subcommand(PUSH_OPTIONS, (parsed, context) => {
       `Deletes ${nameSome(deleted, "ref")} on ${where}, for everyone.`,
       "Check that it is merged first.",
     );
-  } else if (parsed.has("--mirror", "--prune")) {
+  } else if (parsed.has("--mirror", "--prune") || gitSettings.get(`remote.${remote}.mirror`) === "true") {
     context.alter("git-remote", `Deletes every branch on ${where} that is not here.`, "Push the branches by name.");
   } else if (forced.length > 0 || parsed.has("-f")) {
     const what = forced.length > 0 ? nameSome(forced, "ref") : "the current branch";
@@ -87,7 +89,15 @@ const fetch = subcommand("--depth=", ({ operands: [url = ""] }, context) => {
   if (isUrl(url)) sendRequest(context, { url });
 });
 
+/** A new remote becomes a trusted destination, so naming one counts as contacting it. */
+const remote = subcommand("-t= -m=", ({ operands: [action, name, url = ""] }, context) => {
+  if ((action !== "add" && action !== "set-url") || !isUrl(url)) return;
+  context.analysis.gitSettings.set(`remote.${name}.url`, url);
+  sendRequest(context, { url });
+});
+
 export const SHARING: Subcommands = {
+  remote,
   push,
   add,
   stage: add,
