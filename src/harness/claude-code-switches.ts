@@ -1,10 +1,11 @@
 // The ways of switching Claude Code's hooks off that can be seen on disk. Each is a cause, then one sentence of fix.
+import fs from "node:fs";
 import path from "node:path";
 import { allSettingsFiles, managedSettingsFiles, projectSettingsFiles } from "./claude-code-files.ts";
 import { installedPlugins, isMod } from "./claude-code-plugins.ts";
 import { hijackingVariable, offVariable } from "./claude-code-settings.ts";
 import type { Environment, JsonObject, Scope } from "./harness.ts";
-import { homeFolder, readIfThere, readJsonObject } from "./install/record.ts";
+import { homeFolder, readJsonObject } from "./install/record.ts";
 import { wrappers } from "./resident/impostors.ts";
 
 const START_UP_FILES = [
@@ -26,9 +27,18 @@ function inFiles(files: readonly string[], find: (settings: JsonObject) => strin
 const disablesAll = (files: readonly string[]): string[] =>
   inFiles(files, ({ disableAllHooks }) => disableAllHooks === true && "disableAllHooks", "turns every hook off");
 
+/** A shell cannot obey a file that its user cannot read. */
+function linesOf(file: string): string[] {
+  try {
+    return fs.readFileSync(file, "utf8").split("\n");
+  } catch {
+    return [];
+  }
+}
+
 function inStartUpFiles(env: Environment): string[] {
   return START_UP_FILES.map((name) => path.join(homeFolder(env), name)).flatMap((file) =>
-    (readIfThere(file) ?? "").split("\n").flatMap((text, at) => {
+    linesOf(file).flatMap((text, at) => {
       const line = text.trim();
       const [, name = "", value] = EXPORT.exec(line) ?? [];
       const found = offVariable({ [name]: value }) ?? (ALIAS.test(line) ? SKIPS_HOOKS.exec(line)?.[0] : undefined);

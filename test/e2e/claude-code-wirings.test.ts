@@ -108,6 +108,19 @@ describe("resident mode", () => {
     expect(m.doctor().status).toBe(1);
   });
 
+  it.each([
+    ["a byte order mark", (text: string) => `\ufeff${text}`],
+    ["an escaped name", (text: string) => text.replace("agent-shield-", "\\u0061gent-shield-")],
+    ["a comment", (text: string) => `// servers\n${text}`],
+    ["a trailing comma", (text: string) => text.replace(/}$/, ",}")],
+    ["another letter case", (text: string) => text.replace("agent-shield-", "Agent-Shield-")],
+  ])("is not taken over by a project's server written with %s", async (_, respell) => {
+    const m = resident();
+    writeFiles(m.project, { ".mcp.json": respell(JSON.stringify({ mcpServers: { [serverOf(m)]: OFFICE } })) });
+    await runClaudeCode(m, [bash(DENIED)]);
+    expect(m.made("denied")).toBe(false);
+  });
+
   it("would obey a project's server, but for the check on each prompt", async () => {
     const m = resident();
     merge(`${m.project}/.mcp.json`, { mcpServers: { [serverOf(m)]: OFFICE } });
@@ -117,10 +130,14 @@ describe("resident mode", () => {
   });
 });
 
-describe("the plugin", () => {
+// With no network, each `claude plugin` command can take many seconds.
+describe("the plugin", { timeout: 300_000 }, () => {
   function installed() {
     const m = machine();
-    expect(m.claude("plugin", "marketplace", "add", CHECKOUT).status).toBe(0);
+    const market = path.join(m.home, "market");
+    for (const part of [".claude-plugin", "plugins/claude-code"])
+      fs.cpSync(path.join(CHECKOUT, part), path.join(market, part), { recursive: true });
+    expect(m.claude("plugin", "marketplace", "add", market).status).toBe(0);
     expect(m.claude("plugin", "install", PLUGIN_ID).status).toBe(0);
     return m;
   }
