@@ -14,6 +14,7 @@ import { readYamlData } from "../policy/yaml.ts";
 import { createWorkspace } from "../workspace/index.ts";
 import { addClassifierOptions, benchClassifier, type ClassifierBenchOptions } from "./bench-classifier.ts";
 import { describeResults, describeSuite } from "./bench-report.ts";
+import { POLICY_OR_LEVEL } from "./policy-help.ts";
 import { print, printJson } from "./terminal.ts";
 import { wholeNumber } from "./whole-number.ts";
 
@@ -25,7 +26,6 @@ interface Options extends Resampling {
   readonly json?: boolean;
 }
 
-const POLICY = "a TOML, YAML or JSON file, or default or strict for the built-in rules at that level";
 const MOST_RESAMPLES = 100_000;
 
 function weights(typed: string, earlier: Weights): Weights {
@@ -85,7 +85,7 @@ export function register(program: Command): void {
     .command("bench")
     .description("measure a policy on labelled traces; nothing is run or logged")
     .argument("[traces]", "a file of JSON lines")
-    .option("--policy <policy>", POLICY, "default")
+    .option("--policy <policy>", POLICY_OR_LEVEL, "default")
     .option("--against <policy>", "compare with this policy")
     .option("--weights <list>", "for net utility, such as risk=2,approval=0.3", weights, DEFAULT_WEIGHTS)
     .option("--seed <number>", "for the bootstrap interval", wholeNumber(0, 2 ** 32 - 1), 1)
@@ -103,7 +103,7 @@ export function register(program: Command): void {
     .command("agentdojo")
     .description("score a policy on a recorded AgentDojo suite")
     .argument("<traces>", "the suite's JSON file")
-    .option("--policy <policy>", POLICY)
+    .option("--policy <policy>", POLICY_OR_LEVEL)
     .option("--json", "print JSON")
     .action((file: string, own: Partial<Options>) => benchAgentDojo(file, { ...bench.opts<Options>(), ...own }));
 }

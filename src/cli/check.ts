@@ -4,12 +4,13 @@ import { type Command, Option } from "commander";
 import { displayText } from "../common/display.ts";
 import { callFor } from "../engine/check.ts";
 import { judge } from "../engine/judge.ts";
+import { policyNamed } from "../measure/player.ts";
 import type { Level } from "../model/decision.ts";
 import type { Operation, ShellLanguage } from "../model/tool-call.ts";
 import { describeProblem, loadConfig } from "../policy/index.ts";
-import { loadPolicy } from "../policy/load-policy.ts";
 import { createWorkspace } from "../workspace/index.ts";
 import { describeEffect, printable, recordFacts } from "./explain.ts";
+import { POLICY_OR_LEVEL } from "./policy-help.ts";
 import { paint, paintVerdict, print, printError, printJson } from "./terminal.ts";
 
 interface Options {
@@ -40,7 +41,7 @@ function check(typed: string, options: Options): void {
     ? { kind: options.path, path: subject, recursive: true }
     : { kind: "shell", language: options.language, command: subject };
   const { workspace, facts } = recordFacts(createWorkspace({ cwd }));
-  const config = options.policy === undefined ? loadConfig({ cwd }) : loadPolicy(options.policy, workspace.home);
+  const config = options.policy === undefined ? loadConfig({ cwd }) : policyNamed(options.policy, workspace.home);
   for (const warning of config.warnings) printError(describeProblem(warning));
   const { decision, effects } = judge(callFor(operation, cwd), { workspace, config, level: options.level });
   process.exitCode = decision.decision === "allow" ? 0 : 1;
@@ -74,7 +75,7 @@ export function register(program: Command): void {
       new Option("--path <access>", "judge this access to a path instead").choices(["write", "edit", "read", "delete"]),
     )
     .addOption(new Option("--level <level>", "how much to ask about").choices(["default", "strict"]))
-    .option("--policy <file>", "judge by this TOML, YAML or JSON policy in place of your config")
+    .option("--policy <policy>", `in place of your config: ${POLICY_OR_LEVEL}`)
     .option("--json", "print JSON")
     .addHelpText("after", "\nExits 0 for allow, 1 for ask or deny, and 2 for an error.")
     .action(check);

@@ -8,6 +8,7 @@ import { type ReplayReport, type RuleStops, replaySessions } from "../measure/re
 import { type Reading, sessionsAt } from "../measure/transcripts.ts";
 import { counted, number } from "../report/words.ts";
 import { createWorkspace } from "../workspace/index.ts";
+import { POLICY_OR_LEVEL } from "./policy-help.ts";
 import { paint, paintVerdict, print, printError, printJson } from "./terminal.ts";
 import { wholeNumber } from "./whole-number.ts";
 
@@ -95,7 +96,7 @@ export function register(program: Command): void {
     .command("replay")
     .description("show what would have been stopped in your past Claude Code sessions; nothing is run or written")
     .argument("[path...]", "transcripts, or folders of them (default: all of yours)")
-    .option("--policy <policy>", "in place of your config: a file, or default or strict for the built-in rules")
+    .option("--policy <policy>", `in place of your config: ${POLICY_OR_LEVEL}`)
     .option("--examples <count>", "how many to show for each rule", wholeNumber(0, 1_000), 3)
     .option("--json", "print JSON")
     .action(replay);

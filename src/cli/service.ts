@@ -17,7 +17,10 @@ export interface ShieldFlags {
 
 export function withShieldFlags(command: Command): Command {
   return command
-    .option("--policy <file>", "a TOML, YAML or JSON policy, or a preset, in place of your config")
+    .option(
+      "--policy <policy>",
+      "in place of your config: a TOML, YAML or JSON file, or the application preset strict or monitor",
+    )
     .option("--audit <file>", "where to log decisions")
     .option("--no-audit", "keep no log")
     .option("--audit-key <pem>", "sign the log with this key from `audit keygen`")
