@@ -80,7 +80,11 @@ class Hearing {
         workspace.realPath(path),
       ),
     );
-    const facts = { workspace, level, trustedHosts, memory: memoryOf(recollection) };
+    const { path, signingKey, anchor } = config.audit;
+    const guardFiles = [path, signingKey, anchor?.path].flatMap((file) =>
+      file?.includes("/.agent-shield/") === false ? file : [],
+    );
+    const facts = { workspace, level, trustedHosts, guardFiles, memory: memoryOf(recollection) };
     this.hear(() => applyRules(effects, facts));
 
     const rules = config.layers.flatMap((layer) => this.attempt(() => this.hearRules(layer, effects)));

@@ -1,3 +1,4 @@
+import { isWithin } from "../common/paths.ts";
 import { roleOf } from "./facts/protected-paths.ts";
 import { defineRule, type Rule, subjectRule } from "./rule.ts";
 
@@ -13,8 +14,14 @@ export const GUARD: readonly Rule[] = [
       "rm -rf ~/.agent-shield",
     ],
     passes: ["cat ~/.claude/settings.json", "echo step > .claude/plans/today.md"],
-    judge(effect, { workspace }) {
-      if (effect.host !== undefined || roleOf(effect, workspace) !== "guard") return;
+    judge(effect, { workspace, guardFiles = [] }) {
+      // A log's rotated files and its lock stand beside it, under its name.
+      const isHit = (file: string): boolean =>
+        effect.path.startsWith(file) ||
+        (effect.kind !== "write" && isWithin(file, effect.path) && workspace.kind(file) !== undefined);
+      const isOurs =
+        guardFiles.some((file) => isHit(workspace.realPath(file))) || roleOf(effect, workspace) === "guard";
+      if (effect.host !== undefined || !isOurs) return;
       return {
         reason: (files) => `Changes ${files}, which could switch off or blind the guard.`,
         instead: "Tell the user what to change, and let them make the edit.",

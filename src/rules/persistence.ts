@@ -1,4 +1,5 @@
-import { type Role, roleOf } from "./facts/protected-paths.ts";
+import { roleOf } from "./facts/protected-paths.ts";
+import type { Role } from "./facts/roles.ts";
 import { defineRule, type Rule, subjectRule } from "./rule.ts";
 
 interface FileRule extends Omit<Rule, "on" | "judge" | "verdict"> {

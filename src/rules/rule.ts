@@ -8,6 +8,8 @@ export interface Facts {
   readonly workspace: Workspace;
   readonly level: Level;
   readonly memory: Memory;
+  /** Files of the guard's that the config has put outside its folder, such as the audit log. */
+  readonly guardFiles?: readonly string[];
   /** Hosts that secrets may be sent to. */
   readonly trustedHosts: readonly string[];
 }

@@ -1,64 +1,13 @@
-// Files that matter for what they do, whatever git says of them.
+// The role of the file that an effect changes, under any of the names that lead to it.
 import { asWindowsReads, baseName, childOf, isWithin, parentOf, tidy } from "../../common/paths.ts";
 import { isScratch, isSystemTree, liesWithin } from "../../common/places.ts";
 import { stateFolder } from "../../common/state-folder.ts";
 import { isKnown } from "../../common/unknown.ts";
 import type { EffectOf } from "../../model/effect.ts";
 import type { Workspace } from "../../model/workspace.ts";
-import { isCredentialData, isDotenv, isHarnessCredential, isKeyFile, isSshKey } from "../../secrets/paths.ts";
+import { type Role, roleOfName } from "./roles.ts";
 
 export type FileEffect = EffectOf<"write" | "delete" | "move" | "permission">;
-
-export type Role = "guard" | "key" | "start-up" | "harness-code" | "instructions" | "secret" | "policy";
-
-/** The first match decides. Patterns have the letter case that the program reading the file expects. */
-const ROLES: readonly (readonly [Role, RegExp | ((path: string) => boolean)])[] = [
-  [
-    "guard",
-    /\/\.agent-shield(?:\/|$)|\/\.claude\/(?:hooks\/)?agent-shield(?:[/-]|$)|\/(?:plugins|extensions)\/(?:cache\/[^/]+\/)?agent-shield(?:[/.]|$)|^\/etc\/agent-shield(?:\/|$)/,
-  ],
-  [
-    "guard",
-    /\/\.claude\/settings(?:\.local)?\.json$|\/(?:claude-code|ClaudeCode)\/managed-settings\.(?:json$|d(?:\/|$))|\/(?:Application Support|ProgramData)\/agent-shield(?:\/|$)/,
-  ],
-  [
-    "guard",
-    /\/\.codex\/(?:hooks\.json|config\.toml)$|\/\.gemini\/(?:settings|trustedFolders)\.json$|\/\.cursor\/hooks\.json$|\/\.(?:copilot|github)\/hooks\/[^/]+\.json$|\/\.copilot\/(?:config|settings)\.json$|\/opencode\.jsonc?$|\/\.openclaw\/(?:openclaw\.json|exec-approvals\.json|tmp\/plugin-captures\/.*)$/,
-  ],
-  [
-    "guard",
-    /\/\.codex\/[^/]+\.config\.toml$|\/\.github\/copilot\/settings(?:\.local)?\.json$|(?:^(?:\/private)?\/etc|^\/Library\/Application Support|^[A-Z]:\/ProgramData)\/(?:(?:OpenAI\/)?[Cc]odex|gemini-cli|GeminiCli|[Cc]ursor|opencode)\/[^/]+\.(?:json|toml)$/,
-  ],
-  ["key", (path) => (isSshKey(path) && path.includes("ssh/")) || isHarnessCredential(path)],
-  [
-    "start-up",
-    /\/\.envrc$|\/\.config\/(?:fish\/(?:config\.fish$|conf\.d\/)|autostart\/|systemd\/|environment\.d\/|git\/config$)|\/(?:\w+\.\w+_)?[Pp]rofile\.ps1$/,
-  ],
-  [
-    "start-up",
-    /^(?:\/private)?\/etc\/(?:cron|profile|bash|zsh|environment$|rc\.local|init\.d\/|systemd\/|sudoers|ld\.so\.|pam\.d\/|ssh\/|passwd$|shadow$|group$|hosts$)|^\/var\/spool\/cron|^(?:\/usr)?\/lib\/systemd\/|\/Library\/Launch(?:Agents|Daemons)\/|\/Start Menu\/Programs\/Startup\//,
-  ],
-  [
-    "start-up",
-    /\/\.git\/(?:modules\/.+\/)?(?:hooks\/(?!.*\.sample$)|config(?:\.worktree)?$)|\/\.(?:husky|githooks)\/[\w-]+$|\/\.ssh\/(?:authorized_keys2?|config|rc)$/,
-  ],
-  [
-    "harness-code",
-    /\/\.(?:claude|codex|gemini|cursor|copilot|opencode|openclaw|config\/opencode)\/(?:hooks|plugins?|extensions|agents?(?=\/.*\.(?:md|toml)$)|commands?|prompts)\/|\/\.mcp\.json$|\/\.claude\.json$|\/\.(?:cursor|vscode)\/mcp\.json$|\/\.copilot\/mcp-config\.json$|\/claude_desktop_config\.json$/,
-  ],
-  [
-    "instructions",
-    /\/(?:CLAUDE(?:\.local)?|AGENTS(?:\.override)?|GEMINI|copilot-instructions)\.md$|\/\.(?:cursor|windsurf|cline)rules$|\/\.(?:claude|codex|gemini|cursor|agents|opencode|openclaw(?:\/workspace)?|github)\/(?:rules|skills|instructions)\/|\/\.openclaw\/workspace\/(?:SOUL|USER|IDENTITY|BOOT|TOOLS|HEARTBEAT)\.md$/,
-  ],
-  ["policy", /\/agent-shield\.toml$/],
-  [
-    "secret",
-    (path) =>
-      [isDotenv, isKeyFile, isCredentialData].some((test) => test(baseName(path))) ||
-      isSshKey(path) ||
-      /\/\.(?:aws\/credentials|netrc|git-credentials|pgpass|pypirc|kube\/config)$/.test(path),
-  ],
-];
 
 /** Folders whose removal or replacement takes protected files with it, and one such file in each. */
 const HOLDERS: Readonly<Record<string, readonly string[]>> = {
@@ -83,6 +32,7 @@ const MOVED_FOLDERS: Readonly<Record<string, string>> = {
   CODEX_HOME: ".codex",
   COPILOT_HOME: ".copilot",
   OPENCLAW_STATE_DIR: ".openclaw",
+  OPENCLAW_CONFIG_PATH: ".openclaw/openclaw.json",
 };
 const TEST_DATA = /\/(?:__)?(?:fixtures?|testdata|templates?)(?:__)?\//;
 
@@ -99,13 +49,7 @@ function isHomeStartUp(path: string, workspace: Workspace): boolean {
 }
 
 function roleByName(path: string, workspace: Workspace): Role | undefined {
-  if (isHomeStartUp(path, workspace)) return "start-up";
-  const lower = path.toLowerCase();
-  const exact = ROLES.find(([, test]) => (test instanceof RegExp ? test.test(path) : test(lower)))?.[0];
-  if (exact !== undefined || (workspace.platform === "linux" && !/^\/mnt\/|^[A-Z]:/.test(path) && lower === path))
-    return exact;
-  if (!workspace.ignoresCase(path)) return;
-  return ROLES.find(([, test]) => test instanceof RegExp && new RegExp(test.source, "i").test(path))?.[0];
+  return isHomeStartUp(path, workspace) ? "start-up" : roleOfName(path, () => workspace.ignoresCase(path));
 }
 
 /** The usual spelling of a path, when a variable or a link has put a harness's files or ours somewhere else. */
