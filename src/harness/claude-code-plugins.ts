@@ -2,9 +2,10 @@
 import path from "node:path";
 import { allSettingsFiles, configFolder } from "./claude-code-files.ts";
 import { invalidity } from "./claude-code-schema.ts";
-import type { JsonObject, Scope } from "./harness.ts";
+import { fieldsOf } from "./claude-code-settings.ts";
+import type { Scope } from "./harness.ts";
 import { readJsonObject } from "./install/record.ts";
-import { isObject, textOrNothing } from "./tools.ts";
+import { textOrNothing } from "./tools.ts";
 
 export interface Plugin {
   /** `name@marketplace` */
@@ -15,7 +16,6 @@ export interface Plugin {
   readonly decidedBy?: string;
 }
 
-const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
 const itemsOf = (value: unknown): unknown[] => [value ?? []].flat();
 
 /** A plugin from a marketplace in a local folder runs from there, and not from its installed copy. */

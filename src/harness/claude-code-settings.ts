@@ -112,7 +112,7 @@ export function wiredNode(settings: JsonObject): string | undefined {
   return textOrNothing(handlers(settings).find(isOurs)?.handler.command);
 }
 
-const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
+export const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
 export function offVariable(variables: unknown): string | undefined {
   return SWITCHES_HOOKS_OFF.find((name) => /^(?:1|true|yes|on)$/i.test(String(fieldsOf(variables)[name]).trim()));

@@ -2,10 +2,10 @@
 // It lists no tool. Hooks can call an unlisted one and the model cannot, so the model cannot forge an event.
 import { VERSION } from "../../common/version.ts";
 import { claudeCode } from "../claude-code.ts";
+import { fieldsOf } from "../claude-code-settings.ts";
 import type { HookProcess, JsonObject } from "../harness.ts";
 import { writeAnswer } from "../hook/stdio.ts";
 import { respond } from "../respond.ts";
-import { isObject } from "../tools.ts";
 import { eventFrom, TOOL } from "./event.ts";
 import { FAILS_CLOSED_SINCE, failsOpen, versionIn } from "./version.ts";
 
@@ -16,8 +16,6 @@ const ERRORS = {
   method: { code: -32_601, message: "Method not found" },
   tool: { code: -32_602, message: "Unknown tool" },
 } as const;
-
-const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
 function answerTo(sent: JsonObject, host: HookProcess, client: string | undefined): object | undefined {
   if (client === undefined || !failsOpen(client) || sent.hook_event_name !== "PreToolUse") {
