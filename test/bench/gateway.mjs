@@ -1,4 +1,5 @@
 // What the gateway adds to a call. Run it from the project's root, after a build.
+// Its arguments go to `gateway`, as in --no-audit.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -7,7 +8,12 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 const home = fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-bench-"));
 const reference = (name) => path.resolve(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
-const gateway = [path.resolve("dist/bin/agent-shield.js"), "gateway", "--lock", "lock.json", "--", process.execPath];
+const flags = ["--lock", "lock.json", ...process.argv.slice(2)];
+const gateway = [path.resolve("dist/bin/agent-shield.js"), "gateway", ...flags, "--", process.execPath];
+// What any process in the middle costs, which on a busy machine is mostly waiting for a core.
+const pipe = `const server = child_process.spawn(process.execPath, process.argv.slice(1), { stdio: ["pipe", "pipe", "ignore"] });
+  process.stdin.pipe(server.stdin);
+  server.stdout.pipe(process.stdout);`;
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const prose = fs.readFileSync("docs/policy.md", "utf8");
 const text = (length) => prose.repeat(Math.ceil(length / prose.length)).slice(0, length);
@@ -19,9 +25,9 @@ async function connect(args) {
   return client;
 }
 
-/** Direct and guarded calls take turns, so that both meet the same load. The first fifth only warms up. */
+/** The routes take turns, so that all meet the same load. The first fifth only warms up. */
 async function compare(server, cases) {
-  const clients = await Promise.all([connect(server), connect([...gateway, ...server])]);
+  const clients = await Promise.all([[], ["-e", pipe], gateway].map((front) => connect([...front, ...server])));
   for (const [label, rounds, name, args] of cases) {
     const times = clients.map(() => []);
     for (let round = 0; round < rounds * 1.25; round++) {
@@ -32,9 +38,12 @@ async function compare(server, cases) {
         if (isError) throw new Error(content[0].text);
       }
     }
-    const [direct, guarded] = times.map(median);
+    const [direct, piped, guarded] = times.map(median);
+    const added = (time) => `${(time - direct).toFixed(2)} ms added`;
     const load = os.loadavg()[0].toFixed(1);
-    console.log(`${label}: ${direct.toFixed(2)} ms direct, ${(guarded - direct).toFixed(2)} ms added (load ${load})`);
+    console.log(
+      `${label}: ${direct.toFixed(2)} ms direct, ${added(guarded)} by the gateway, ${added(piped)} by a bare pipe (load ${load})`,
+    );
   }
   await Promise.all(clients.map((client) => client.close()));
 }
