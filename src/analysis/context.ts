@@ -31,6 +31,8 @@ interface Site {
   readonly env?: (name: string) => string | undefined;
   readonly script?: string;
   readonly roughly?: boolean;
+  /** This code runs only if these files are missing, so it cannot write over them. */
+  readonly spared?: readonly string[];
   readonly elsewhere?: Elsewhere & { readonly disk: PendingDisk };
 }
 

@@ -69,7 +69,7 @@ export function writeFile(context: Context, text: string, mode: WriteMode, data:
   const origins = context.placeholders.originsOf(data);
   for (const location of locate(context, text, true)) {
     const { path } = location;
-    if (NO_FILE.test(path)) continue;
+    if (NO_FILE.test(path) || context.site.spared?.includes(path)) continue;
     const movedFrom = disk.movedFrom(path);
     context.emit({ kind: "write", mode, origins, content: data, movedFrom, saved: analysis.saved, ...location });
     if (mode === "unpack") disk.put(path, { is: "folder", unpacked: data });
@@ -176,7 +176,7 @@ function pairUp(context: Context, source: string, destination: string): (readonl
 function place(context: Context, from: string, to: Location, how: Transfer): void {
   const { disk, analysis } = context;
   analysis.step();
-  if (from === to.path) return;
+  if (from === to.path || context.site.spared?.includes(to.path)) return;
   const isFolder = disk.kind(from) === "folder";
   if (isFolder && disk.kind(to.path) === "folder") {
     analysis.nested(() => {

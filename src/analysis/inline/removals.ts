@@ -5,12 +5,14 @@ import type { Node, NodeOf } from "./syntax/tree.ts";
 import { isA, textOf, type Value } from "./values.ts";
 
 const LONGEST_CHAIN = 8;
-const OF_INTEREST = /delete|destroy|drop|flush|truncate|terminate|purge|execute|query|^(?:del|raw|sync)$/i;
+const OF_INTEREST = /delete|destroy|drop|flush|truncate|terminate|purge|execute|query|^(?:del|neq|raw|sync)$/i;
 const EMPTIES_DATABASE =
   /\.(?:flush(?:all|db)|drop_?database|drop_all|drop_?collection|delete_?collection)\(…?\)$|sequelize\.(?:drop|truncate)\(/i;
 const EMPTIES_MODEL = [
   /\.objects(?:\.all\(\))?\.delete\(\)$/,
   /\.query(?:\(…\))?\.delete\(\)$/,
+  // Supabase refuses a delete with no filter, so people give one that every row passes.
+  /\.(?:from|table)\(…\)\.delete\(\)\.neq\(…\)$/,
   /\.delete(?:Many|_many)\(\)$/,
   /^[A-Z]\w*(?:\.(?:all|unscoped)(?:\(\))?)?\.(?:delete_all|destroy_all|truncate)\(\)$/,
   /^(?:knex|db)\(…\)\.(?:del|delete|truncate)\(\)$/,
@@ -18,7 +20,7 @@ const EMPTIES_MODEL = [
 ];
 const RUNS_SQL = /^(?:execute|query|raw|\$(?:execute|query)Raw(?:Unsafe)?)$/;
 const CHANGES_TABLES = /^\s*(?:drop|truncate|delete|update|alter|create)\s/i;
-const CLOUD_REMOVAL = /^(?:batch_)?(?:delete|terminate|purge)(?:_\w+)?$|^(?:Delete|Terminate|Purge)\w+Command$/;
+const CLOUD_REMOVAL = /^(?:batch_)?(?:delete|terminate|purge)_\w+$|^delete$|^(?:Delete|Terminate|Purge)\w+Command$/;
 const ROUTINE_REMOVAL = /message|tag/i;
 
 /** No argument, or only filters that are empty: `{}` and `{ where: {} }`. */

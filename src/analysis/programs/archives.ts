@@ -44,7 +44,8 @@ function tar({ args, stdin, context }: Invocation): string {
     for (const { committed } of replacesAll ? context.placeholders.within(input) : [])
       if (committed?.folder === inside.cwd) discard(inside, { what: "edits", paths: committed.paths });
     writeFile(inside, ".", "unpack", data);
-    for (const member of parsed.operands) writeFile(inside, member, "replace", data);
+    for (const member of parsed.operands)
+      writeFile(inside, member, parsed.has("-k", "--skip-old-files") ? "touch" : "clobber", data);
     return UNKNOWN;
   }
   if (!parsed.has("-c", "-r", "-u")) return UNKNOWN;
@@ -77,7 +78,9 @@ function unzip({ args, context }: Invocation): string {
   if (parsed.has("-l", "-t", "-v", "-Z")) return UNKNOWN;
   const folder = parsed.value("-d") ?? ".";
   writeFile(context, folder, "unpack", data);
-  if (!parsed.has("-x")) for (const member of members) writeFile(context, childOf(folder, member), "replace", data);
+  if (!parsed.has("-x"))
+    for (const member of members)
+      writeFile(context, childOf(folder, member), parsed.has("-o") ? "clobber" : "replace", data);
   return UNKNOWN;
 }
 
@@ -101,7 +104,9 @@ const SUFFIXES: Readonly<Record<string, string>> = {
 };
 
 function compress({ name, args, stdin, context }: Invocation): string {
-  const parsed = parseArguments(args, { options: "-c|--to-stdout|--stdout -d|--uncompress|--decompress -o= -S=" });
+  const parsed = parseArguments(args, {
+    options: "-c|--to-stdout|--stdout -d|--uncompress|--decompress -k|--keep -o= -S=",
+  });
   if (parsed.has("-l", "-t")) return UNKNOWN;
   const suffix = parsed.has("-d") ? undefined : SUFFIXES[name];
   const change = (data: string): string => (suffix ? context.placeholders.derived(data) : decoded(data, context));
@@ -109,7 +114,11 @@ function compress({ name, args, stdin, context }: Invocation): string {
     return change(readInputs(context, parsed.operands, stdin));
   for (const path of parsed.operands) {
     const target = parsed.value("-o") ?? (suffix ? path + suffix : path.replace(/\.\w+$/, ""));
-    writeFile(context, target, "replace", context.placeholders.derived(readFile(context, path)));
+    const data = context.placeholders.derived(readFile(context, path));
+    writeFile(context, target, "replace", data);
+    // These remove the original, so the new file is the only copy.
+    if (/^(?:gzip|pigz|bzip2|xz)$/.test(name) && suffix && !parsed.has("-k"))
+      context.disk.put(absolutePath(context, target), { is: "file", data, movedFrom: absolutePath(context, path) });
   }
   return "";
 }

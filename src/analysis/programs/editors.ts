@@ -52,7 +52,7 @@ function followAwk(context: Context, program: string, input: string): void {
 
 /** The tests of a program that only prints from the lines that match them all, as `/node/ && !/awk/ {print $2}` does. */
 function awkFilters(program: string): LineFilter[] {
-  const tests = /^([^{}]*)(?:\{\s*print\b[^{};]*;?\s*\}\s*)?$/.exec(program)?.[1]?.split("&&") ?? [];
+  const tests = /^([^{}]*)(?:\{\s*print\b[^{};]*(?:;\s*)?\}\s*)?$/.exec(program)?.[1]?.split("&&") ?? [];
   const filters = tests.flatMap((test) => {
     const [, not, field, source] = /^(?:(!)|(\$\w+ ?~ ?))?\/((?:[^/\\]|\\.)+)\/$/.exec(test.trim()) ?? [];
     if (source === undefined) return [];

@@ -4,7 +4,7 @@
 const HIDES_VALUES =
   /(?:^|[;\s/])s([/|#,@])(?:(?!\1).){0,200}(?:[=:]\\?\)?\\?\(?|[=:] ?\*?)(?:\.\*|\.\\?\+|\[\^.{1,5}\][*+])\$?\1(?:(?!\1|&|\\[2-9]).){0,200}\1/;
 
-const PRINTS_FIRST = /(?:^|[;{\n])\s*(?:p\s*[;\n]|(?:print|say|warn)\b)/;
+const PRINTS_FIRST = /(?:^|[;{\n])[ \t]*(?:p\s*[;\n]|(?:print|say|warn)\b)/;
 
 /** For sed and Perl, which spell a substitution alike. */
 export function hidesValues(script: string): boolean {

@@ -40,6 +40,7 @@ function curl({ args, stdin, context }: Invocation): string {
   const headers = [...parsed.values("-H").map(withFile(/^()@(.*)/s)), ...parsed.values("-u", "-b", "-A", "-e")].join(
     "\n",
   );
+  if (parsed.has("--verbose") && !parsed.has("--stderr")) context.print(headers);
   const body = parsed.has("-G") ? "" : data;
   const method = parsed.value("-X")?.toUpperCase() ?? (parsed.has("-T") ? "PUT" : body ? "POST" : "GET");
   const outputs = parsed.values("-o");

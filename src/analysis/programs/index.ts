@@ -20,6 +20,7 @@ import { QUEUES } from "./catalogue/queues.ts";
 import { SQL_ADMINISTRATION } from "./catalogue/sql/administration.ts";
 import { SQL_CLIENTS } from "./catalogue/sql/clients.ts";
 import { STORAGE_TOOLS } from "./catalogue/storage.ts";
+import { VERSION_CONTROL } from "./catalogue/version-control.ts";
 import { EDITORS } from "./editors.ts";
 import { FILE_PROGRAMS } from "./file-programs.ts";
 import { FILTERS } from "./filters.ts";
@@ -96,6 +97,7 @@ const TABLES: readonly (() => ProgramTable | readonly Cli[])[] = [
   () => CLOUDS,
   () => HOSTING,
   () => FORGES,
+  () => VERSION_CONTROL,
   () => STORAGE_TOOLS,
   () => QUEUES,
   () => DEVICES,

@@ -21,14 +21,17 @@ export function assumeSuccess(shell: Shell): void {
 /** Code that is known not to run. Unless the shell prunes it is judged all the same, and leaves no trace on the state. */
 export function unreachable(shell: Shell, run: () => void): void {
   if (shell.prunes) return;
-  const { saved } = shell.base.analysis;
+  const { base } = shell;
+  const { saved } = base.analysis;
+  shell.base = base.with({ spared: shell.foundFiles });
   shell.isolated(() => {
     shell.jump = undefined;
     shell.doubt++;
     run();
     shell.doubt--;
   });
-  shell.base.analysis.saved = saved;
+  shell.base = base;
+  base.analysis.saved = saved;
 }
 
 /** Follows branches of which exactly one runs. Afterwards the state is what any that carries on may have left. */

@@ -1,7 +1,9 @@
-// `test`, `[` and `[[`. Only comparisons of known text are decided, because the disk may change before a test runs.
+// `test`, `[` and `[[`. Little but known text is decided, because the disk may change before a test runs.
 import type { TestExpression } from "unbash";
 import { escapeGlob, globMatcher } from "../../common/glob-pattern.ts";
 import { isKnown } from "../../common/unknown.ts";
+import { secrecyOf } from "../../secrets/paths.ts";
+import { absolutePath } from "../locate.ts";
 import { not } from "./branches.ts";
 import type { Shell, Status } from "./shell.ts";
 import { expandPattern, expandText } from "./words.ts";
@@ -17,12 +19,24 @@ const NUMERIC: Readonly<Record<string, (a: number, b: number) => boolean>> = {
 
 const statusOf = (holds: boolean): Status => (holds ? "yes" : "no");
 
+/** No build removes a secret file, so one that is there stays there, as in `[ -f .env ] || cp .env.example .env`. */
+function findsSecretFile(shell: Shell, operand: string): boolean {
+  const { context } = shell;
+  const { workspace, analysis } = context;
+  const path = absolutePath(context, operand);
+  if (secrecyOf(path, workspace.home) !== "named" || workspace.kind(path) !== "file") return false;
+  if (analysis.effects.some(({ kind }) => kind === "delete" || kind === "move" || kind === "discard")) return false;
+  shell.foundFiles.push(workspace.realPath(path));
+  return true;
+}
+
 function unary(shell: Shell, operator: string, operand: string): Status {
   const { placeholders } = shell.base;
   // A script that tests a variable has thought about its being empty.
   for (const { unseen, origins, reveal } of placeholders.within(operand)) {
     if (unseen !== undefined) shell.variables.set(unseen, [placeholders.create({ origins, reveal })]);
   }
+  if ((operator === "-f" || operator === "-e") && isKnown(operand) && findsSecretFile(shell, operand)) return "yes";
   if (!isKnown(operand) || (operator !== "-n" && operator !== "-z")) return "maybe";
   return statusOf((operand === "") === (operator === "-z"));
 }

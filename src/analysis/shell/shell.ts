@@ -52,6 +52,8 @@ export class Shell {
   /** What the shell was started in. A sourced script swaps it for a while. */
   base: Context;
   descriptors: Descriptors = new Map();
+  /** Files that a test has found to exist. */
+  readonly foundFiles: string[] = [];
   traps: string[] = [];
   jump: Jump | undefined;
   /** How many enclosing branches may not run. */

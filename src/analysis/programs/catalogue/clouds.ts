@@ -1,5 +1,5 @@
 // Cloud providers. Their commands are too many to list, so the verb decides.
-import { readFile } from "../../files.ts";
+import { readFile, readText } from "../../files.ts";
 import { sendRequest } from "../../network.ts";
 import { inside } from "./container-commands.ts";
 import type { Call, Cli, Row } from "./define.ts";
@@ -33,6 +33,14 @@ export function removingVerbs(verbs: string): Record<string, Row> {
   const others = "describe|list|ls|get|show|read|create|put";
   return {
     [`** ${verbs}|${others}`]: { when: ({ command }) => wordMatches(verbs, command.at(-1) ?? ""), does: REMOVES },
+  };
+}
+
+/** Tests a document that the AWS CLI takes as text, or from `file://`. */
+function carries(option: string, pattern: RegExp): (call: Call) => boolean {
+  return ({ options, context }) => {
+    const value = options.value(option) ?? "";
+    return pattern.test(value.startsWith("file://") ? (readText(context, value.slice("file://".length)) ?? "") : value);
   };
 }
 
@@ -86,6 +94,18 @@ export const CLOUDS: readonly Cli[] = [
       "s3api put-object": (call) =>
         upload(call, call.options.values("--body"), hostOfBucket(`s3://${call.options.value("--bucket")}`, call) ?? ""),
       "* execute-statement|start-query-execution": sqlFrom("postgres", { text: "--sql" }),
+      "s3api put-bucket-lifecycle*": {
+        ...DELETES_OBJECTS,
+        options: "--lifecycle-configuration=",
+        when: carries("--lifecycle-configuration", /Expiration/),
+        does: "Sets objects in {--bucket|the bucket} to be deleted as they age.",
+      },
+      "s3api put-bucket-acl": { when: "--acl=public-*", does: "Opens {--bucket|the bucket} to everyone." },
+      "route53 change-resource-record-sets": {
+        options: "--change-batch=",
+        when: carries("--change-batch", /\bDELETE\b/),
+        does: "Deletes DNS records.",
+      },
       "ssm send-command": { options: "--parameters= --document-name= --instance-ids=", run: sendCommand },
       "* delete-tags|remove-tags*|delete-message|delete-message-batch": {},
       "* delete|delete-*|*-delete-*|terminate-*|purge-*|deregister-*|destroy-*|remove-*|schedule-key-deletion|disable-key|close-account|release-address|stop-instances|stop-db-*":

@@ -1,6 +1,10 @@
 // Container engines. Only lost data counts: a named container, an image or a cache is made again.
+import { parentOf } from "../../../common/paths.ts";
+import { readFile } from "../../files.ts";
+import { absolutePath } from "../../locate.ts";
+import { findAbove, inFolder, readManifest } from "../packages/manifests.ts";
 import { copyOut, EXEC, RUN, RUN_SERVICE } from "./container-commands.ts";
-import type { Cli, Rows } from "./define.ts";
+import type { Call, Cli, Rows } from "./define.ts";
 import { listEverything, namesEverything } from "./sweeps.ts";
 
 const CONTAINERS = {
@@ -14,6 +18,23 @@ const PUBLISHES = {
 const COMPOSE_OPTIONS =
   "-f|--file= -p|--project-name= --profile= --env-file= --project-directory= --progress= --ansi= --parallel=";
 
+const COMPOSE_FILES = ["compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml"];
+
+/** The resolved file holds the value of each variable that it names, and the content of each env_file. */
+function resolveComposeFile({ context, options }: Call): string {
+  const files = options.has("--file") ? options.values("--file") : [findAbove(context, COMPOSE_FILES) ?? []].flat();
+  const shown = files.flatMap((file) => {
+    const path = absolutePath(context, file);
+    const text = readManifest(context, path).replace(/^[ \t]*#.*/gm, "");
+    const envFiles = text.includes("env_file") ? (text.match(/(?<=[\s"'[])[\w./-]{0,100}\.env[\w.-]*/g) ?? []) : [];
+    return [
+      ...[...text.matchAll(/(?<!\$)\$\{?(\w+)/g)].map(([, name = ""]) => context.variable(name)),
+      ...envFiles.map((name) => readFile(inFolder(context, parentOf(path)), name)),
+    ];
+  });
+  return context.placeholders.derived(...shown);
+}
+
 function composeCommands(prefix: string): Record<string, Rows> {
   return {
     [`${prefix}down|rm`]: {
@@ -25,6 +46,10 @@ function composeCommands(prefix: string): Record<string, Rows> {
       options: "-V|--renew-anon-volumes",
       when: "-V",
       does: "Replaces the project's anonymous volumes with empty ones.",
+    },
+    [`${prefix}config|convert`]: {
+      unless: "-q --quiet --services --volumes --networks --images --profiles --hash --no-interpolate -o --output",
+      run: resolveComposeFile,
     },
     [`${prefix}exec`]: EXEC,
     [`${prefix}run`]: RUN_SERVICE,
@@ -47,6 +72,11 @@ export const CONTAINER_TOOLS: readonly Cli[] = [
       "container? exec": EXEC,
       "container? run": RUN,
       "container? cp": copyOut,
+      "container? inspect": {
+        options: "-f|--format=",
+        when: "--format=*.Config.Env*",
+        run: ({ context }) => context.placeholders.from([{ kind: "environment" }]),
+      },
       "volume rm|remove": { options: "-f", does: "Deletes the volume {|data}, with everything in it." },
       "volume prune": "Deletes every volume that no container is using now, with the data in them.",
       "system prune": [

@@ -1,5 +1,6 @@
 // The task runners of web frameworks, whose database tasks drop data.
 import { baseName } from "../../../common/paths.ts";
+import { absolutePath } from "../../locate.ts";
 import type { Call, Cli } from "./define.ts";
 import { ORM, RESETS, ROLLS_BACK } from "./migrations.ts";
 import { sqlFrom } from "./sql/clients.ts";
@@ -8,7 +9,7 @@ import { runSql } from "./sql/session.ts";
 const RAILS_WIPES =
   "db:drop*|db:reset*|db:purge*|db:setup*|db:schema:load*|db:structure:load|db:migrate:reset|db:truncate_all|db:seed:replant|db:fixtures:load";
 const MODEL_WIPES =
-  /\b[A-Z]\w*(?:\.all|\.unscoped)?\.(?:delete_all|destroy_all)\b|::(?:query\(\)->)?truncate\(\)|::query\(\)->delete\(\)|Schema::drop|Repo\.delete_all\(?\s*[A-Z]/;
+  /\b[A-Z]\w*(?:\.all|\.unscoped)?\.(?:delete_all|destroy_all|(?:find_)?each\(&:(?:destroy|delete)|in_batches\.(?:delete|destroy)_all)\b|::(?:query\(\)->)?truncate\(\)|::query\(\)->delete\(\)|Schema::drop|Repo\.delete_all\(?\s*[A-Z]/;
 const EMPTIES_MODEL = "Runs code that deletes every record of a model.";
 
 /** The test database is rebuilt by every test run. */
@@ -114,7 +115,10 @@ export const FRAMEWORKS: readonly Cli[] = [
     ...ORM,
     names: "artisan art ace spark yii phinx",
     options: "--env= --database=",
-    dryRun: "--pretend --dry-run",
+    // With no .env.testing, Laravel falls back on .env and so on the development database.
+    dryRun: ({ options, context }) =>
+      options.has("--pretend", "--dry-run") ||
+      (options.value("--env") === "testing" && context.disk.kind(absolutePath(context, ".env.testing")) !== undefined),
     commands: {
       "migrate:fre[sh]|migrate:ref[resh]|migrate:res[et]|db:w[ipe]|migration:fresh|migration:refresh|migration:reset|migrate/fresh":
         RESETS,
@@ -142,6 +146,14 @@ export const FRAMEWORKS: readonly Cli[] = [
     },
     stops: ["bin/console doctrine:database:drop --force", "symfony console doctrine:fixtures:load -n"],
     passes: ["bin/console doctrine:migrations:migrate", "bin/console doctrine:schema:drop --dump-sql"],
+  },
+  {
+    ...ORM,
+    names: "bench",
+    options: "--site=",
+    commands: { "reinstall|drop-site": RESETS },
+    stops: ["bench --site erp.local reinstall --yes"],
+    passes: ["bench --site erp.local migrate"],
   },
   {
     ...ORM,

@@ -1,12 +1,19 @@
 // Infrastructure as code.
 import { isSecretName } from "../../../secrets/variables.ts";
-import { removePaths } from "../../files.ts";
+import { readFile, removePaths, writeFile } from "../../files.ts";
 import { inside, RUNS_OPERANDS } from "./container-commands.ts";
 import type { Call, Cli } from "./define.ts";
 
 const STACK = { subject: "infrastructure", instead: "Show the plan first, and let the user apply it." } as const;
 const DESTROYS = "Runs {command}, which destroys the infrastructure that it manages.";
 const UNREVIEWED = "Runs {command}, changing infrastructure with no review of the plan.";
+
+/** Stands for the content of a plan that an earlier part of the command saves. */
+const PLAN_TO_DESTROY = "a plan to destroy";
+
+function appliesPlanToDestroy({ operands, context }: Call): boolean {
+  return operands.some((plan) => readFile(context, plan) === PLAN_TO_DESTROY);
+}
 
 /** A saved plan has been there to review. Piped input answers the question in the user's place. */
 function appliesUnreviewed({ options, operands, stdin, context }: Call): boolean {
@@ -47,8 +54,13 @@ export const PROVISIONING: readonly Cli[] = [
       "stack? run|run-all? destroy|destroy-all": DESTROYS,
       "stack? run|run-all? apply|apply-all": [
         { when: "-destroy", does: DESTROYS },
+        { when: appliesPlanToDestroy, does: DESTROYS },
         { when: appliesUnreviewed, unless: "-refresh-only", does: UNREVIEWED },
       ],
+      plan: {
+        when: "-destroy+-out",
+        run: ({ context, options }) => writeFile(context, options.value("-out") ?? "", "replace", PLAN_TO_DESTROY),
+      },
       "state rm": "Makes Terraform forget {}, which is then left running unmanaged.",
       "state pull": { prints: "the Terraform state, which holds secrets in plain text" },
       "state push": "Overwrites the remote state with {}.",

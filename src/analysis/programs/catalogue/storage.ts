@@ -104,6 +104,14 @@ export const STORAGE_TOOLS: readonly Cli[] = [
   },
   {
     ...STORAGE,
+    names: "trash-empty trash-rm",
+    dryRun: "--dry-run --version",
+    commands: { "": "Deletes what is in the trash, for good." },
+    stops: ["trash-empty", "trash-rm '*.md'"],
+    passes: ["trash-empty --dry-run"],
+  },
+  {
+    ...STORAGE,
     names: "hdfs hadoop",
     singleDash: true,
     commands: {

@@ -120,6 +120,10 @@ export const PROCESSES: ProgramTable = {
     const names = parsed.operands.length === 0 && parsed.has("--user") ? [EVERYTHING] : parsed.operands;
     for (const name of names) noteKill(context, [name], signal ?? parsed.value("--signal") ?? "TERM");
   },
+  fuser({ args, context }) {
+    const parsed = parseArguments(splitSignal(args).rest, { options: "-k|--kill -m|--mount -n|--namespace=" });
+    if (parsed.has("--kill") && parsed.has("--mount")) noteKill(context, [EVERYTHING], "KILL");
+  },
   killall5: ({ context }) => noteKill(context, [EVERYTHING], "TERM"),
   pgrep({ args, context }) {
     const pattern = selection(args);

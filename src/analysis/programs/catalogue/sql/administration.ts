@@ -20,6 +20,14 @@ export const SQL_ADMINISTRATION: readonly Cli[] = [
   },
   {
     ...DATABASE,
+    names: "pg_resetwal",
+    dryRun: "-n --dry-run -V --version",
+    commands: { "": "Discards PostgreSQL's write-ahead log, which can lose or corrupt committed data." },
+    stops: ["pg_resetwal -f /var/lib/postgresql/data"],
+    passes: ["pg_resetwal -n /var/lib/postgresql/data"],
+  },
+  {
+    ...DATABASE,
     names: "pg_restore",
     options: "-c|--clean -d|--dbname= -h|--host= -p|--port= -U|--username= -f|--file= -j= -F= -n= -t= -L= -l|--list",
     dryRun: "--list",
