@@ -4,12 +4,12 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { buildSync } from "esbuild";
+import { median, temporaryFolder } from "./support.mjs";
 
 const ROWS = Number(process.argv[2] ?? 1_000_000);
 const RUNS = 41;
 const checkout = path.join(import.meta.dirname, "../..");
-const home = fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-bench-"));
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const home = temporaryFolder();
 
 const SUBJECT = `
   import fs from "node:fs";
@@ -70,51 +70,47 @@ function node(...args) {
   return stdout;
 }
 
-try {
-  const file = (name) => path.join(home, name);
-  buildSync({
-    stdin: { contents: SUBJECT, resolveDir: checkout },
-    bundle: true,
-    platform: "node",
-    minify: true,
-    outfile: file("subject.cjs"),
-  });
-  fs.writeFileSync(file("launcher.cjs"), LAUNCHER);
-  const run = (...args) => Number(node(file("launcher.cjs"), ...args));
-  run("append", file("warm-up"), "plain", 2);
-  run("fill", file("short"), 10);
-  run("fill", file("long"), ROWS);
+const file = (name) => path.join(home, name);
+buildSync({
+  stdin: { contents: SUBJECT, resolveDir: checkout },
+  bundle: true,
+  platform: "node",
+  minify: true,
+  outfile: file("subject.cjs"),
+});
+fs.writeFileSync(file("launcher.cjs"), LAUNCHER);
+const run = (...args) => Number(node(file("launcher.cjs"), ...args));
+run("append", file("warm-up"), "plain", 2);
+run("fill", file("short"), 10);
+run("fill", file("long"), ROWS);
 
-  const cases = [
-    ["first append, log of 10 rows", "short", "plain"],
-    [`first append, log of ${ROWS} rows`, "long", "plain"],
-    ...["secret", "1 MB command", "10 MB write"].map((kind) => [`first append, ${kind}`, kind, kind]),
-    ["each of 200 appends in one process", "many", "plain", 200],
-  ];
-  const rounds = Array.from({ length: RUNS }, () => cases.map(([, log, ...rest]) => run("append", file(log), ...rest)));
-  console.log(`Node ${process.version}, ${os.cpus()[0]?.model}; medians of ${RUNS} interleaved runs`);
-  for (const [at, [name]] of cases.entries())
-    console.log(`${name}: ${median(rounds.map((round) => round[at])).toFixed(2)} ms`);
+const cases = [
+  ["first append, log of 10 rows", "short", "plain"],
+  [`first append, log of ${ROWS} rows`, "long", "plain"],
+  ...["secret", "1 MB command", "10 MB write"].map((kind) => [`first append, ${kind}`, kind, kind]),
+  ["each of 200 appends in one process", "many", "plain", 200],
+];
+const rounds = Array.from({ length: RUNS }, () => cases.map(([, log, ...rest]) => run("append", file(log), ...rest)));
+console.log(`Node ${process.version}, ${os.cpus()[0]?.model}; medians of ${RUNS} interleaved runs`);
+for (const [at, [name]] of cases.entries())
+  console.log(`${name}: ${median(rounds.map((round) => round[at])).toFixed(2)} ms`);
 
-  fs.writeFileSync(
-    file("peak.cjs"),
-    `process.on("exit", () => console.log("peak", Math.round(process.resourceUsage().maxRSS / 1024), "MB"));`,
-  );
-  const began = Date.now();
-  const verified = node(
-    "-r",
-    file("peak.cjs"),
-    path.join(checkout, "dist/bin/agent-shield.js"),
-    "audit",
-    "verify",
-    file("long"),
-  )
-    .trim()
-    .split("\n");
-  console.log(`audit verify: ${verified[0]}, ${(Date.now() - began) / 1000} s, ${verified.at(-1)}`);
-  console.log(
-    `readRows: ${run("read", file("long")) / 1000} s for ${Math.round(fs.statSync(file("long")).size / 2 ** 20)} MB`,
-  );
-} finally {
-  fs.rmSync(home, { recursive: true, force: true });
-}
+fs.writeFileSync(
+  file("peak.cjs"),
+  `process.on("exit", () => console.log("peak", Math.round(process.resourceUsage().maxRSS / 1024), "MB"));`,
+);
+const began = Date.now();
+const verified = node(
+  "-r",
+  file("peak.cjs"),
+  path.join(checkout, "dist/bin/agent-shield.js"),
+  "audit",
+  "verify",
+  file("long"),
+)
+  .trim()
+  .split("\n");
+console.log(`audit verify: ${verified[0]}, ${(Date.now() - began) / 1000} s, ${verified.at(-1)}`);
+console.log(
+  `readRows: ${run("read", file("long")) / 1000} s for ${Math.round(fs.statSync(file("long")).size / 2 ** 20)} MB`,
+);

@@ -3,16 +3,15 @@ import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import http from "node:http";
-import os from "node:os";
 import path from "node:path";
 import { createInterface } from "node:readline";
+import { median, temporaryFolder } from "./support.mjs";
 
 const dist = path.resolve(import.meta.dirname, "../../dist");
-const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-bench-")));
+const home = temporaryFolder();
 const options = { cwd: path.join(home, "project"), env: { HOME: home, PATH: process.env.PATH } };
 for (const folder of [options.cwd, path.join(home, ".agent-shield")]) fs.mkdirSync(folder);
 const configure = (text) => fs.writeFileSync(path.join(home, ".agent-shield/config.toml"), text);
-const median = (times) => times.sort((a, b) => a - b)[times.length >> 1].toFixed(1);
 
 async function timed(work) {
   const began = performance.now();
@@ -49,7 +48,7 @@ async function hooks() {
         times[name].push(await timed(hook));
       }
     }
-    for (const name in times) console.log(`hook, ${command}, ${name}: ${median(times[name])} ms`);
+    for (const name in times) console.log(`hook, ${command}, ${name}: ${median(times[name]).toFixed(1)} ms`);
   }
 }
 
@@ -81,7 +80,7 @@ async function proxy() {
       const parallel = await timed(() => Promise.all(Array.from({ length: 50 }, worker)));
       const bulk = await timed(() => get(port, 512));
       console.log(
-        `${name}: ${median(times)} ms a request, ${Math.round(2e6 / parallel)} a second from 50 clients, ${Math.round(512e3 / bulk)} MiB/s`,
+        `${name}: ${median(times).toFixed(1)} ms a request, ${Math.round(2e6 / parallel)} a second from 50 clients, ${Math.round(512e3 / bulk)} MiB/s`,
       );
     }
   } finally {
@@ -91,9 +90,5 @@ async function proxy() {
   }
 }
 
-try {
-  await hooks();
-  await proxy();
-} finally {
-  fs.rmSync(home, { recursive: true, force: true });
-}
+await hooks();
+await proxy();

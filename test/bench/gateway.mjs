@@ -5,8 +5,9 @@ import os from "node:os";
 import path from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { median, temporaryFolder } from "./support.mjs";
 
-const home = fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-bench-"));
+const home = temporaryFolder();
 const reference = (name) => path.resolve(`node_modules/@modelcontextprotocol/server-${name}/dist/index.js`);
 const flags = ["--lock", "lock.json", ...process.argv.slice(2)];
 const gateway = [path.resolve("dist/bin/agent-shield.js"), "gateway", ...flags, "--", process.execPath];
@@ -14,7 +15,6 @@ const gateway = [path.resolve("dist/bin/agent-shield.js"), "gateway", ...flags, 
 const pipe = `const server = child_process.spawn(process.execPath, process.argv.slice(1), { stdio: ["pipe", "pipe", "ignore"] });
   process.stdin.pipe(server.stdin);
   server.stdout.pipe(process.stdout);`;
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const prose = fs.readFileSync("docs/policy.md", "utf8");
 const text = (length) => prose.repeat(Math.ceil(length / prose.length)).slice(0, length);
 
@@ -62,4 +62,3 @@ await compare(
   [["read_text_file, 2 kB", 2_000, "read_text_file", { path: "small.txt" }]],
 );
 await compare([path.resolve("test/integrations/mcp/notes-server.mjs")], [["a 20 MB result", 4, "big", {}]]);
-fs.rmSync(home, { recursive: true });

@@ -1,9 +1,9 @@
 // What reading the log costs: node test/bench/log.mjs, after a build. It needs about 600 MB of disk.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
 import { importSource } from "../../scripts/build/import-source.mjs";
+import { temporaryFolder } from "./support.mjs";
 
 const RUNS = 3;
 const PEAK = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
@@ -21,7 +21,7 @@ const JOBS = [
   ],
 ];
 const cli = path.join(import.meta.dirname, "../../dist/bin/agent-shield.js");
-const home = fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-bench-"));
+const home = temporaryFolder();
 const { writeDemoLog } = await importSource("test/support/demo-log.ts");
 
 function time(args) {
@@ -35,17 +35,13 @@ function time(args) {
   return { seconds: (performance.now() - began) / 1000, megabytes: Number(stderr) / 1024 };
 }
 
-try {
-  for (const [rows, ...jobs] of JOBS) {
-    writeDemoLog(path.join(home, "audit.jsonl"), rows, 90);
-    for (const job of jobs) {
-      const runs = Array.from({ length: RUNS }, () => time([...job, "audit.jsonl"]));
-      const { seconds, megabytes } = runs.sort((a, b) => a.seconds - b.seconds)[RUNS >> 1];
-      const page =
-        job[0] === "ui" ? `, a page of ${(fs.statSync(path.join(home, "audit.html")).size / 1e6).toFixed(2)} MB` : "";
-      console.log(`${rows} rows, ${job.join(" ")}: ${seconds.toFixed(2)} s, ${Math.round(megabytes)} MB${page}`);
-    }
+for (const [rows, ...jobs] of JOBS) {
+  writeDemoLog(path.join(home, "audit.jsonl"), rows, 90);
+  for (const job of jobs) {
+    const runs = Array.from({ length: RUNS }, () => time([...job, "audit.jsonl"]));
+    const { seconds, megabytes } = runs.sort((a, b) => a.seconds - b.seconds)[RUNS >> 1];
+    const page =
+      job[0] === "ui" ? `, a page of ${(fs.statSync(path.join(home, "audit.html")).size / 1e6).toFixed(2)} MB` : "";
+    console.log(`${rows} rows, ${job.join(" ")}: ${seconds.toFixed(2)} s, ${Math.round(megabytes)} MB${page}`);
   }
-} finally {
-  fs.rmSync(home, { recursive: true, force: true });
 }

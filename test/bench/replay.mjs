@@ -2,8 +2,8 @@
 // Usage: node test/bench/replay.mjs [SESSIONS.jsonl], where a line is {cwd, calls: [{tool_name, tool_input}]}.
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
+import { temporaryFolder } from "./support.mjs";
 
 const CALLS = 100_000;
 const checkout = path.resolve(import.meta.dirname, "../..");
@@ -19,8 +19,7 @@ const sessions = process.argv[2]
   ? fs.readFileSync(process.argv[2], "utf8").trim().split("\n").map(JSON.parse)
   : [{ cwd: "/nowhere", calls: invented }];
 
-const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-replay-")));
-process.on("exit", () => fs.rmSync(home, { recursive: true }));
+const home = temporaryFolder();
 const env = { HOME: home, PATH: process.env.PATH };
 const put = (name, text) => {
   fs.mkdirSync(path.dirname(path.join(home, name)), { recursive: true });

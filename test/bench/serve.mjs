@@ -7,10 +7,11 @@ import fs from "node:fs";
 import net from "node:net";
 import os from "node:os";
 import path from "node:path";
+import { temporaryFolder } from "./support.mjs";
 
 const CONNECTIONS = 64;
 const SECONDS = 5;
-const home = fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-bench-"));
+const home = temporaryFolder();
 const token = randomUUID();
 const policy = {
   extends: path.resolve("templates/config/application.yaml"),
@@ -67,5 +68,4 @@ try {
 } finally {
   service.kill();
   await once(service, "exit");
-  fs.rmSync(home, { recursive: true });
 }

@@ -2,15 +2,14 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import fs from "node:fs";
-import os from "node:os";
 import path from "node:path";
+import { median, temporaryFolder } from "./support.mjs";
 
 const RUNS = Number(process.argv[2] ?? 21);
 const dist = path.join(import.meta.dirname, "../../dist");
-const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-bench-")));
+const root = temporaryFolder();
 const project = path.join(root, "project");
 const envOf = (home) => ({ HOME: path.join(root, home), PATH: `${path.dirname(process.execPath)}:/usr/bin:/bin` });
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 function write(name, content) {
   fs.mkdirSync(path.dirname(path.join(project, name)), { recursive: true });
@@ -59,31 +58,27 @@ const CASES = [
   ["50,000 files of 1 kB", bash("rm -r many"), () => fill("many", 50_000), 3],
 ];
 
-try {
-  write("../empty.cjs", "");
-  for (const name of ["app.ts", "clean.ts"]) write(name, "committed\n");
-  const [on, off] = [install("on"), install("off")];
-  git("init");
-  git("add", ".");
-  git("commit", "-m", "start");
-  write("app.ts", "stashed\n");
-  git("stash");
-  write("app.ts", "edited\n");
-  for (const hook of [on, off]) hook(bash("ls"));
-  const rows = {};
-  for (const [name, call, prepare, most = RUNS] of CASES) {
-    prepare?.();
-    const runs = Array.from({ length: Math.min(most, RUNS) }, () => {
-      // An empty store each time, so that nothing is saved by deduplication.
-      fs.rmSync(path.join(root, "on/.agent-shield/snapshots"), { recursive: true, force: true });
-      return [time([path.join(root, "empty.cjs")], "on"), off(call), on(call)];
-    });
-    const [empty, without, withUndo] = [0, 1, 2].map((at) => median(runs.map((run) => run[at].ms)));
-    const [ms, added] = [withUndo, withUndo - without].map(Math.round);
-    const [ratio, ratioOff] = [withUndo, without].map((each) => Number((each / empty).toFixed(2)));
-    rows[name] = { ms, "added ms": added, "x empty start": ratio, "with undo off": ratioOff, says: runs[0][2].said };
-  }
-  console.table(rows);
-} finally {
-  fs.rmSync(root, { recursive: true, force: true });
+write("../empty.cjs", "");
+for (const name of ["app.ts", "clean.ts"]) write(name, "committed\n");
+const [on, off] = [install("on"), install("off")];
+git("init");
+git("add", ".");
+git("commit", "-m", "start");
+write("app.ts", "stashed\n");
+git("stash");
+write("app.ts", "edited\n");
+for (const hook of [on, off]) hook(bash("ls"));
+const rows = {};
+for (const [name, call, prepare, most = RUNS] of CASES) {
+  prepare?.();
+  const runs = Array.from({ length: Math.min(most, RUNS) }, () => {
+    // An empty store each time, so that nothing is saved by deduplication.
+    fs.rmSync(path.join(root, "on/.agent-shield/snapshots"), { recursive: true, force: true });
+    return [time([path.join(root, "empty.cjs")], "on"), off(call), on(call)];
+  });
+  const [empty, without, withUndo] = [0, 1, 2].map((at) => median(runs.map((run) => run[at].ms)));
+  const [ms, added] = [withUndo, withUndo - without].map(Math.round);
+  const [ratio, ratioOff] = [withUndo, without].map((each) => Number((each / empty).toFixed(2)));
+  rows[name] = { ms, "added ms": added, "x empty start": ratio, "with undo off": ratioOff, says: runs[0][2].said };
 }
+console.table(rows);
