@@ -37,6 +37,11 @@ const STATE_STYLES = { enabled: "green", partial: "yellow", disabled: "red" } as
 
 const shown = (text: string): string => displayText(text, LONGEST_LINE);
 
+type Say = typeof print;
+
+/** With --json, stdout holds only the status. */
+const sayerFor = ({ json }: Options): Say => (json ? (...lines) => console.error(lines.join("\n")) : print);
+
 function targetOf(harness: Harness, { project, managed, resident }: Options): Target {
   if (project !== undefined && !fs.statSync(project, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Error(`--project needs a folder, and "${project}" is not one.`);
@@ -51,47 +56,49 @@ function targetOf(harness: Harness, { project, managed, resident }: Options): Ta
   return { ...harness, wiring, scope, dist: path.join(import.meta.dirname, "..") };
 }
 
-function showPlan({ file, before = "", after = "", writes, removals, registration }: Plan): void {
-  if (registration) showPlan(registration);
+function showPlan({ file, before = "", after = "", writes, removals, registration }: Plan, say: Say): void {
+  if (registration) showPlan(registration, say);
   const { hunks } = structuredPatch(file, file, before, after, undefined, undefined, { context: 2 });
-  if (hunks.length > 0) print(paint("bold", shown(`--- ${file}`)), paint("bold", shown(`+++ ${file}`)));
+  if (hunks.length > 0) say(paint("bold", shown(`--- ${file}`)), paint("bold", shown(`+++ ${file}`)));
   for (const { oldStart, oldLines, newStart, newLines, lines } of hunks) {
-    print(paint("cyan", `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`));
+    say(paint("cyan", `@@ -${oldStart},${oldLines} +${newStart},${newLines} @@`));
     for (const line of lines)
-      print(
+      say(
         paint(line[0] === "+" ? "green" : line[0] === "-" ? "red" : "dim", shown(line.replace("\ufeff", "").trimEnd())),
       );
   }
-  for (const each of writes.keys()) print(shown(`write ${each}`));
-  for (const each of removals) print(shown(`remove ${each}`));
+  for (const each of writes.keys()) say(shown(`write ${each}`));
+  for (const each of removals) say(shown(`remove ${each}`));
 }
 
-function showManualStep(step: string | undefined): void {
-  if (step !== undefined) print(paint("yellow", shown(`Left for you to do: ${step}`)));
+function showManualStep(step: string | undefined, say: Say): void {
+  if (step !== undefined) say(paint("yellow", shown(`Left for you to do: ${step}`)));
 }
 
 /** Shows the plan, and carries it out if the user agrees. Returns whether it did. */
 async function offer(plan: Plan, target: Target, options: Options, check?: () => void): Promise<boolean> {
-  showPlan(plan);
+  const say = sayerFor(options);
+  showPlan(plan, say);
   if (options.dryRun) {
-    print("Dry run: nothing was written.");
+    say("Dry run: nothing was written.");
     return false;
   }
   if (!options.yes && !options.force) {
     if (!hasTerminal())
       throw new Error("There is no terminal to ask in, so nothing was written. Add --yes to agree to this change.");
     if (!(await confirm("Make this change?"))) {
-      print("Nothing was written.");
+      say("Nothing was written.");
       process.exitCode = 1;
       return false;
     }
   }
   const backup = carryOut(plan, target, check);
-  if (backup !== undefined) print(shown(`The earlier settings are in ${backup}`));
+  if (backup !== undefined) say(shown(`The earlier settings are in ${backup}`));
   return true;
 }
 
 async function enable(target: Target, options: Options): Promise<void> {
+  const say = sayerFor(options);
   const plan = planEnable(target);
   const launch = launchFor(target);
   const check = (): void => {
@@ -101,24 +108,25 @@ async function enable(target: Target, options: Options): Promise<void> {
   const already = changesNothing(plan);
   if (already && !options.dryRun) check();
   if (!already && !(await offer(plan, target, options, check))) return;
-  print(shown(`agent-shield is ${already ? "already " : ""}enabled for ${target.wiring.title} in ${plan.file}`));
+  say(shown(`agent-shield is ${already ? "already " : ""}enabled for ${target.wiring.title} in ${plan.file}`));
   if (launch.inProject)
-    print(
+    say(
       `Commit the settings and ${path.posix.dirname(launch.script)}/ together. Teammates need Node 20.19 or later on PATH.`,
     );
   if (!survivesUpgrades(launch.node))
-    print(shown(`The hook runs on ${launch.node}. Run enable again before you remove that Node.`));
+    say(shown(`The hook runs on ${launch.node}. Run enable again before you remove that Node.`));
   const step = target.wiring.manualStep?.(target.scope);
   for (const obstacle of target.wiring.obstacles(target.scope).filter((each) => each !== step))
-    print(paint("yellow", shown(`Warning: ${obstacle}`)));
-  showManualStep(step);
+    say(paint("yellow", shown(`Warning: ${obstacle}`)));
+  showManualStep(step, say);
 }
 
 async function disable(target: Target, options: Options): Promise<void> {
+  const say = sayerFor(options);
   const plan = planDisable(target);
   const already = changesNothing(plan);
   if (already || (await offer(plan, target, options))) {
-    print(shown(`agent-shield is ${already ? "already " : ""}disabled for ${target.wiring.title} in ${plan.file}`));
+    say(shown(`agent-shield is ${already ? "already " : ""}disabled for ${target.wiring.title} in ${plan.file}`));
   }
 }
 
@@ -137,7 +145,7 @@ function status(target: Target, options: Options): void {
   );
   if (faults.length > 0) print(`To repair the install, run: ${command}`);
   else if (found.outdated) print(`The installed hook is from another build. To update it, run: ${command}`);
-  showManualStep(found.manualStep);
+  showManualStep(found.manualStep, print);
 }
 
 /** Only a person who will be asked about each one is offered every harness that is found. */
@@ -160,6 +168,7 @@ async function forEach(options: Options, act: (target: Target, options: Options)
     process.exitCode = 0;
     try {
       await act(target, options);
+      if (options.json && act !== status) printJson(statusOf(target));
       codes.push(Number(process.exitCode));
     } catch (error) {
       printError(errorMessage(error));
@@ -179,7 +188,7 @@ export function register(program: Command): void {
     .option("-y, --yes", "write without asking")
     .option("--force", "the same as --yes")
     .option("--dry-run", "show the change, and write nothing")
-    .option("--json", "print the status as JSON")
+    .option("--json", "print the resulting status as JSON, and all else on stderr")
     .enablePositionalOptions(false)
     .configureHelp({ showGlobalOptions: true });
   plugin

@@ -155,7 +155,7 @@ async function undo(id: string | undefined, options: Options): Promise<void> {
     printJson({ snapshot: summary(snapshot), restored: isAgreed, changes, replaced: replaced ?? null });
   } else if (isAgreed) {
     print(`Restored ${counted(steps.filter(isChange).length, "item")}.`, ...adviceOnCleanFiles(steps));
-    if (replaced) print(`What they replaced is kept: agent-shield undo ${replaced} brings it back.`);
+    if (replaced) print(`What was replaced is kept: agent-shield undo ${replaced} brings it back.`);
     if (skipped.length > 0) print("Not restored (try --to FOLDER):", ...describeSteps(skipped, workspace, STEPS_SHOWN));
   } else if (isWanted) print(`Nothing was changed. To restore, run: agent-shield undo ${snapshot.id} --yes`);
   else if (steps.every(({ action }) => action === "unchanged")) print("Everything in it is already in place.");
