@@ -71,7 +71,10 @@ export interface Draft {
 }
 
 /** What a server says of its tools is not trusted: every one starts as `untrusted` and `external`. */
-export async function draftPolicy(server: ServerCommand, { timeoutMs = 60_000 } = {}): Promise<Draft> {
+export async function draftPolicy(
+  server: ServerCommand,
+  { timeoutMs = 60_000 }: { timeoutMs?: number } = {},
+): Promise<Draft> {
   const listed = new Map((await fetchTools(server, timeoutMs)).map((tool) => [nameOf(tool), objectAt(tool)]));
   const names = [...listed.keys()].sort();
   const command = commandLine(server);
