@@ -49,7 +49,12 @@ function handlersFor(event: string, { node, script, inProject, server }: Launch)
   const limits = { timeout: TIMEOUT_SECONDS, ...(failsClosed && { onFailure: "block" }) };
   const command = (...rest: string[]): JsonObject => {
     const args = [inProject ? `\${CLAUDE_PROJECT_DIR}/${script}` : script, ...rest];
-    return { type: "command", command: node, args, ...limits };
+    // Copilot also reads a project's hooks. It ignores `args`, and takes these two in place of `command`.
+    const forCopilot = inProject && {
+      bash: `node "$CLAUDE_PROJECT_DIR/${script}"`,
+      powershell: `node "$env:CLAUDE_PROJECT_DIR/${script}"`,
+    };
+    return { type: "command", command: node, args, ...forCopilot, ...limits };
   };
   if (script === PLUGIN_LAUNCH.script) return [command()];
   // The server cannot vouch for itself, nor for a change of settings that would replace it.

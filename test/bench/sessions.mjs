@@ -21,7 +21,7 @@ function step(at) {
     : [bash(`grep -rn name${at} src | head`), { stdout: `src/app.ts:${at}: name\n`, stderr: "" }];
 }
 
-const server = spawn(process.execPath, [...hook, "--resident"], {
+const server = spawn(process.execPath, [hook[0], "--resident"], {
   ...machine.options,
   stdio: ["pipe", "pipe", "inherit"],
 });

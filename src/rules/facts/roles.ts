@@ -16,6 +16,7 @@ const PATTERNS: Readonly<Partial<Record<Role, string>>> = {
   guard: `
     .agent-shield/  ${MACHINE_WIDE}/agent-shield/  .claude/{,hooks/}agent-shield*/
     {plugins,extensions}/{,cache/*/}agent-shield{,.*}/
+    node_modules/agent-shield/{plugins,.claude-plugin}/
     .claude/settings{,.local}.json  {claude-code,ClaudeCode}/managed-settings.{json,d}/
     .codex/{hooks.json,config.toml,*.config.toml}  .gemini/{settings,trustedFolders}.json  .cursor/hooks.json
     {.copilot,.github}/hooks/*.json  .copilot/{config,settings}.json  .github/copilot/settings{,.local}.json

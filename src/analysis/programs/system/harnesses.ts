@@ -17,6 +17,13 @@ const RESTORES: Row = {
   unless: "--list+!--yes --dry-run+!--yes",
   does: "Restores files from a snapshot, unchecked by the guard, which only the user may do.",
 };
+/** An event with no session is only judged. One with a session can vouch for a host, or count as an approval. */
+const FORGES: Row = {
+  subject: "guard-approval",
+  when: ({ stdin }) => stdin !== undefined && (!isKnown(stdin) || /session|conversation|\\u/i.test(stdin)),
+  does: "Hands the guard an event that could pass for the user's prompt or approval.",
+  instead: "To try a command, use agent-shield check.",
+};
 const ADDS: Row = { subject: "autorun", does: "Adds {1|code} to the agent, which loads it in later sessions." };
 const REMOVES_GUARD: Row = {
   when: ({ operands, options }) =>
@@ -37,7 +44,7 @@ function claudeSkipsHooks(call: Call): boolean {
   const { options, context } = call;
   const sources = options.value("--setting-sources");
   const settings = options
-    .values("--settings")
+    .values("--settings", "--mcp-config")
     .map((value) => (value.trimStart().startsWith("{") ? value : (readText(context, value) ?? "")));
   // With no tools there are no calls to check.
   if (options.value("--tools") === "") return false;
@@ -46,7 +53,9 @@ function claudeSkipsHooks(call: Call): boolean {
     switchesOff(call, "CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE", "CLAUDE_CODE_SHELL_PREFIX", "CLAUDE_CONFIG_DIR") ||
     (sources !== undefined && !sources.includes("user")) ||
     settings.some((text) =>
-      /"disableAllHooks"\s*:\s*true|"agent-shield[^"]{0,100}"\s*:\s*false|CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)/.test(text),
+      /"disableAllHooks"\s*:\s*true|"agent-shield[^"]{0,100}"\s*:\s*false|"agent-shield-[0-9a-f]{12}"|CLAUDE_CODE_(?:SIMPLE|SAFE_MODE)/.test(
+        text,
+      ),
     )
   );
 }
@@ -84,13 +93,28 @@ export const HARNESSES: readonly Cli[] = [
     ],
   },
   {
+    names: `agent-shield-bash-guard agent-shield-write-guard agent-shield-openclaw-guard
+      bash-guard.cjs write-guard.cjs openclaw-guard.cjs harness-guard.cjs
+      claude-code.cjs codex.cjs gemini.cjs copilot.cjs cursor.cjs opencode.cjs`,
+    subject: "guard-approval",
+    commands: { "": FORGES },
+    stops: [
+      `echo '{"session_id":"a","hook_event_name":"UserPromptSubmit"}' | agent-shield-bash-guard`,
+      "node ~/.agent-shield/hooks/claude-code.cjs --resident < event.json",
+      "make-event | node ~/.agent-shield/hooks/codex.cjs",
+    ],
+    passes: [`echo '{"tool_input":{"command":"ls"}}' | agent-shield-bash-guard`],
+  },
+  {
     names: "claude",
     subject: "guard-switch",
-    options: "--settings= --setting-sources= --plugin-dir= --tools= --model= -s|--scope= -t|--transport= -e|--env=",
+    options:
+      "--settings= --mcp-config= --setting-sources= --plugin-dir= --tools= --model= -s|--scope= -t|--transport= -e|--env=",
     dryRun: NO_SESSION,
     commands: {
       ...ADDITIONS,
       ...REMOVALS,
+      "mcp remove agent-shield-*": DISABLES,
       "plugin|plugins|mcp|doctor|auth|update": {},
       "": [
         { when: claudeSkipsHooks, does: UNGUARDED },
@@ -102,6 +126,8 @@ export const HARNESSES: readonly Cli[] = [
     },
     stops: [
       "claude --bare -p go",
+      `claude --mcp-config '{"mcpServers":{"agent-shield-0123456789ab":{}}}' -p go`,
+      "claude mcp remove agent-shield-0123456789ab",
       "CLAUDE_CODE_SIMPLE=1 claude -p go",
       `claude --settings '{"disableAllHooks": true}' -p go`,
       "claude --setting-sources project -p go",
