@@ -24,6 +24,7 @@ const CADENCE_MINUTES = 15;
 export class AuditLog {
   readonly path: string;
   private readonly options: AuditOptions;
+  private readonly waiting: RowBody[] = [];
 
   /** Touches no file. Throws `AuditError` for options that make no sense. */
   constructor(pathOrOptions: string | AuditOptions) {
@@ -34,29 +35,16 @@ export class AuditLog {
 
   /** When the row cannot be written, a fail-closed log throws `AuditError`. Any other warns and returns undefined. */
   append(entry: AuditEntry): AuditRow | undefined {
-    let written: { row: AuditRow; toAnchor: Receipt | undefined };
-    try {
+    return this.orWarn(() => {
       const body = this.bodyOf(entry);
-      written = this.withChain((chain, before) => {
-        const tidied = isUpkeepDue(chain, this.options) && this.keepUpOrWarn(chain);
-        const row = chain.add(body);
-        if (tidied || this.isCheckpointDue(before, row)) this.signOrWarn(chain);
-        if (!this.isAnchorDue(before, chain.head)) return { row, toAnchor: undefined };
-        // After a power cut, an anchor for a row that never reached the disk would look like a cut log.
-        chain.commit(true);
-        return { row, toAnchor: chain.head };
-      });
-    } catch (error) {
-      if (this.options.failClosed) throw this.cannotWrite(error);
-      this.warn(this.cannotWrite(error).message);
-      return undefined;
-    }
-    if (written.toAnchor) this.anchor(written.toAnchor);
-    return written.row;
+      if (!this.options.batched || this.options.failClosed) return this.write([body]);
+      if (this.waiting.push(body) === 1) setImmediate(() => this.flush());
+    });
   }
 
   /** Signs and anchors the last row now, as far as the options provide for. Call it when a program ends. */
   checkpoint(): void {
+    this.flush();
     if (this.options.signingKey || this.options.anchor) this.settle(() => undefined);
   }
 
@@ -83,6 +71,38 @@ export class AuditLog {
 
   private get gapMarker(): string {
     return `${this.path}.anchor-gap`;
+  }
+
+  private orWarn<T>(write: () => T): T | undefined {
+    try {
+      return write();
+    } catch (error) {
+      if (this.options.failClosed) throw this.cannotWrite(error);
+      this.warn(this.cannotWrite(error).message);
+    }
+  }
+
+  private flush(): void {
+    if (this.waiting.length > 0) this.orWarn(() => this.write(this.waiting.splice(0)));
+  }
+
+  /** Gives the last of the rows. */
+  private write(bodies: readonly RowBody[]): AuditRow | undefined {
+    const { row, toAnchor } = this.withChain((chain, before) => {
+      const tidied = isUpkeepDue(chain, this.options) && this.keepUpOrWarn(chain);
+      let row: AuditRow | undefined;
+      for (const body of bodies) {
+        const previous = row === undefined ? before : chain.head;
+        row = chain.add(body);
+        if (this.isCheckpointDue(previous, row) || (tidied && previous === before)) this.signOrWarn(chain);
+      }
+      if (!this.isAnchorDue(before, chain.head)) return { row, toAnchor: undefined };
+      // After a power cut, an anchor for a row that never reached the disk would look like a cut log.
+      chain.commit(true);
+      return { row, toAnchor: chain.head };
+    });
+    if (toAnchor) this.anchor(toAnchor);
+    return row;
   }
 
   private settle<T>(action: (chain: Chain) => T, dryRun = false): T | undefined {

@@ -20,6 +20,8 @@ export interface AuditOptions {
   readonly path: string;
   /** Flush each row to disk, and throw `AuditError` if it cannot be written. Otherwise a failure is a warning. */
   readonly failClosed?: boolean;
+  /** Write the rows of one turn of the event loop together, at its end. `append` then returns nothing. A fail-closed log never waits. */
+  readonly batched?: boolean;
   /** Which rows have the two content hashes. Defaults to `writes`; `every-row` gives the others nulls. */
   readonly contentHashes?: "writes" | "every-row" | "off";
   /** The path of an Ed25519 key from `agent-shield audit keygen`. Turns checkpoints on. */

@@ -40,7 +40,7 @@ function findToken(named: string | undefined): { token: string; tokenFile?: stri
 }
 
 function run(flags: Flags): Promise<void> {
-  return withShield(flags, new ExpiringStore(flags.sessionTtl), async (shield, ending) => {
+  return withShield({ ...flags, batched: true }, new ExpiringStore(flags.sessionTtl), async (shield, ending) => {
     const { host, port, maxBody: maxBodyBytes } = flags;
     const { token, tokenFile } = findToken(flags.tokenFile);
     const { url, close } = await serve({ shield, token, host, port, maxBodyBytes });

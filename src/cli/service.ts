@@ -4,7 +4,9 @@ import { loadSigningKey } from "../audit/signing.ts";
 import { Shield } from "../engine/shield.ts";
 import { connectRedisStore } from "../integrations/redis.ts";
 import { describeProblem, loadConfig } from "../policy/index.ts";
+import { loadPolicy } from "../policy/load-policy.ts";
 import type { SessionStore } from "../session/store.ts";
+import { createWorkspace } from "../workspace/index.ts";
 import { printError } from "./terminal.ts";
 
 export interface ShieldFlags {
@@ -13,6 +15,7 @@ export interface ShieldFlags {
   readonly auditKey?: string;
   readonly store?: string;
   readonly sessionTtl?: number;
+  readonly batched?: boolean;
 }
 
 export function withShieldFlags(command: Command): Command {
@@ -29,23 +32,24 @@ export function withShieldFlags(command: Command): Command {
 
 /** Runs `work` with the shield that the flags describe. `ending` resolves on a signal to stop. */
 export async function withShield(
-  { policy, audit: path, auditKey: signingKey, store: url, sessionTtl }: ShieldFlags,
+  { policy, audit: path, auditKey: signingKey, store: url, sessionTtl, batched }: ShieldFlags,
   localStore: SessionStore | undefined,
   work: (shield: Shield, ending: Promise<void>) => Promise<void>,
 ): Promise<void> {
   // Found now, and not when the log is first signed.
   if (signingKey !== undefined) loadSigningKey(signingKey);
   const chosen = { ...(path && { path }), ...(signingKey && { signingKey }) };
-  const audit = path === false ? false : Object.keys(chosen).length > 0 ? chosen : undefined;
   const redis = url ? await connectRedisStore(url, { ttlSeconds: sessionTtl }) : undefined;
   try {
-    const options = {
-      audit,
+    const config =
+      policy === undefined ? loadConfig() : loadPolicy(policy, createWorkspace({ cwd: process.cwd() }).home);
+    const isLogged = path !== false && (config.audit.enabled || Object.keys(chosen).length > 0);
+    const shield = new Shield(config, {
+      audit: isLogged && { ...chosen, batched },
       store: redis ?? localStore,
       canaryKey: process.env.AGENT_SHIELD_KEY || undefined,
-    } as const;
-    const shield = policy === undefined ? new Shield(loadConfig(), options) : Shield.fromPolicy(policy, options);
-    const { problems, warnings } = shield.config;
+    });
+    const { problems, warnings } = config;
     for (const warning of warnings) printError(describeProblem(warning));
     if (problems.length > 0) throw new Error(problems.map(describeProblem).join("\n"));
     const ending = new Promise<void>((resolve) => {

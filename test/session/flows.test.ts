@@ -260,6 +260,8 @@ describe("MCP tools get the analysis that their names suggest", () => {
     ["mcp__shell__execute", { command: "git", args: ["reset", "--hard"] }, "ask"],
     ["mcp__filesystem__write_file", { path: "~/.claude/settings.json", content: "{}" }, "deny"],
     ["mcp__filesystem__read_text_file", { path: ".env" }, "ask"],
+    ["mcp__fs__create", { filename: "~/.bashrc", content: "x" }, "ask"],
+    ["mcp__github__create_gist", { filename: "CLAUDE.md", content: "x" }, "allow"],
     ["mcp__filesystem__move_file", { source: "README.md", destination: "notes/draft.md" }, "ask"],
     ["mcp__postgres__query", { sql: "DROP TABLE users" }, "ask"],
     ["mcp__postgres__query", { sql: "SELECT 'DROP TABLE users'" }, "allow"],

@@ -68,3 +68,10 @@ describe("web and MCP results", () => {
     ).toEqual({});
   });
 });
+
+it("calls a harmless page that is too long unchecked, and not an injection", () => {
+  const { additionalContext } = startSession(place)
+    .begin("WebFetch", { url: "https://example.com" })
+    .finish("Plain words. ".repeat(100_000));
+  expect(additionalContext).toContain("too long to be checked");
+});

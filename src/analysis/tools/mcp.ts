@@ -60,7 +60,10 @@ function localOperations(call: ToolCall, phrase: string): Operation[] {
   if (source && destination && /\b(?:move|rename|copy) (?:file|directory|folder)/.test(phrase)) {
     return shell(quoted([phrase.includes("copy") ? "cp" : "mv", "--", source, destination]));
   }
-  const named = textOf(args, "path", "file_path", "filePath", "filename", "relative_path", "pathInProject");
+  // A gist or an attachment has a `filename` too, and is not on this disk.
+  const named =
+    textOf(args, "path", "file_path", "filePath", "relative_path", "pathInProject") ??
+    (words("file filesystem fs").test(phrase) ? textOf(args, "filename") : undefined);
   const paths =
     named === undefined
       ? Array.isArray(args.paths)

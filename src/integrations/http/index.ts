@@ -4,6 +4,7 @@ import { timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import * as v from "valibot";
 import { displayText } from "../../common/display.ts";
 import type { Shield } from "../../engine/shield.ts";
@@ -110,6 +111,8 @@ export async function serve(options: ServeOptions): Promise<Service> {
       response.end(text);
     };
     answer(request, response)
+      // A batched log has by then written the decision.
+      .finally(nextTurn)
       .then((value) => reply(200, value))
       .catch((error: unknown) =>
         reply(error instanceof HttpError ? error.status : 500, {
