@@ -5,6 +5,7 @@ import { PendingDisk } from "./pending-disk.ts";
 import { Placeholders } from "./placeholders.ts";
 
 const STEPS_BETWEEN_CLOCK_READS = 256;
+const ROOM_OF_WORD = 8;
 
 /** What every part of one call's analysis shares: the effects so far, the pending disk and the budget. */
 export class Analysis {
@@ -48,8 +49,14 @@ export class Analysis {
   /** Counts text that an expansion made against the budget. */
   produced(text: string): string {
     this.characters += text.length;
-    if (this.characters > LIMITS.expandedCharacters) throw new LimitError("limit", "it expands to too much text");
+    this.listed(1);
     return text;
+  }
+
+  /** Counts words that were put in a list, where even an empty one takes room. */
+  listed(words: number): void {
+    this.characters += words * ROOM_OF_WORD;
+    if (this.characters > LIMITS.expandedCharacters) throw new LimitError("limit", "it expands to too much text");
   }
 
   /** Follows something one level further in. Past a limit only that part is given up, so the rest is still judged. */

@@ -1,10 +1,18 @@
 // Shell patterns, as text. A backslash makes the next character plain.
 import picomatch from "picomatch";
+import { LimitError } from "./limits.ts";
 import { lineage } from "./paths.ts";
+import { matchesSequence } from "./sequence.ts";
 import { replaceUnknown } from "./unknown.ts";
 
+/** An escaped character, a set in brackets, or any other one character. */
+const PART = /\\.|\[[!^]?\]?(?:\[:\w{1,8}:\]|\\.|(?!\[:\w{1,8}:\])[^\]\\]){0,256}\]|./gsu;
+/** A pattern with groups becomes a regular expression, whose time grows as a power of this. */
+const MOST_REPEATS_WITH_GROUPS = 8;
+const LONGEST_WITH_GROUPS = 2_000;
+
 export function hasGlob(pattern: string): boolean {
-  return /[*?]|\[.+\]|[+@!]\(/.test(pattern.replace(/\\./gs, "_"));
+  return /[*?]|[+@!]\(|^[^[]*\[.+\]/s.test(pattern.replace(/\\./gs, "_"));
 }
 
 export function escapeGlob(text: string): string {
@@ -22,6 +30,24 @@ export function globMatcher(pattern: string, ignoreCase = false): (text: string)
     const pieces = fold(pattern).split("*");
     return (text) => holdsInOrder(fold(text), pieces);
   }
+  const plain = pattern.replace(/\\./gs, "_");
+  if (/[?*+@!]\(/.test(plain)) {
+    if (plain.length > LONGEST_WITH_GROUPS || plain.split(/\*|[+!]\(/).length - 1 > MOST_REPEATS_WITH_GROUPS)
+      throw new LimitError("limit", "a pattern in it is too intricate to match");
+    return regexMatcher(pattern, ignoreCase);
+  }
+  const parts = pattern.match(PART) ?? [];
+  const tests = new Map([...new Set(parts)].map((part) => [part, characterTest(part)]));
+  function characterTest(part: string): (character: string) => boolean {
+    if (part === "?") return () => true;
+    if (part.length > 2 && part[0] === "[") return regexMatcher(part, ignoreCase);
+    const literal = fold(unescapeGlob(part));
+    return (character) => fold(character) === literal;
+  }
+  return (text) => matchesSequence(parts, [...text], "*", (part, character) => tests.get(part)?.(character) === true);
+}
+
+function regexMatcher(pattern: string, ignoreCase: boolean): (text: string) => boolean {
   // picomatch reads paths, so slashes are disguised, and a first letter keeps "" and ".." from being special.
   const flatten = (text: string): string => `x${text.replaceAll("/", "\u2215").replaceAll("\n", "\u2424")}`;
   const literalGroups = flatten(pattern).replace(/\\.|[?*+@!]\([^)]*\)|[()|]/g, (part) =>

@@ -1,8 +1,9 @@
 // Path patterns as .gitignore has them: a bare name matches at any depth, and a folder covers what is in it.
 import { expand } from "brace-expansion";
 import { childOf, isAbsolute, tidy } from "../common/paths.ts";
+import { matchesSequence } from "../common/sequence.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { matchesSequence, matchesWildcard } from "./patterns.ts";
+import { matchesWildcard } from "./patterns.ts";
 
 export interface PathPattern {
   /** The deepest place that holds every match. */

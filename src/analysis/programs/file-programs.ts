@@ -80,7 +80,7 @@ function grantedBy(mode: string): PermissionEffect["grants"] {
     return bits & 0o6000 ? "setuid" : bits & 0o002 ? "world-write" : undefined;
   }
   if (/[+=][rwxXt]*s/.test(mode)) return "setuid";
-  return /[oa][ugoa]*[+=][rxXt]*w/.test(mode) ? "world-write" : undefined;
+  return /[oa][ug]*[+=][rxXt]*w/.test(mode) ? "world-write" : undefined;
 }
 
 function chmod({ name, args, context }: Invocation): string {

@@ -23,7 +23,7 @@ interface Remote {
 
 function remoteOf(operand: string): Remote | undefined {
   const [, address, path = ""] =
-    /^(?:(?:rsync|scp|sftp):\/\/([^/]+)|((?:[^/:]*@)?(?:\[[^\]]+\]|[^/:]{2,})):+)(.*)$/s
+    /^(?:(?:rsync|scp|sftp):\/\/([^/]+)|(?=[^/]*:)((?:[^/:]*@)?(?:\[[^\]]+\]|[^/:]{2,})):+)(.*)$/s
       .exec(operand)
       ?.filter((part) => part !== undefined) ?? [];
   return address === undefined ? undefined : { host: hostOf(address), path };

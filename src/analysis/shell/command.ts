@@ -18,15 +18,17 @@ function assignedValue(shell: Shell, { name, value, append, index }: Assignment)
   if (index) expandText(shell, index);
   if (value.type === "ArrayValue") {
     const before = append && shell.variables.isSet(name) ? shell.variables.get(name) : [];
+    shell.base.analysis.listed(before.length);
     return before.concat(expandWords(shell, value.elements));
   }
   const text = expandText(shell, value);
-  if (index) return [placeholders.anyLineOf([...shell.variables.get(name), text].join("\n"))];
+  if (index)
+    return [placeholders.anyLineOf(shell.base.analysis.produced([...shell.variables.get(name), text].join("\n")))];
   // A secret that a sourced file sets stays a secret, and its value is kept out of the analysis.
   if (site.script !== undefined && text !== "" && isKnown(text) && isSecretName(name, text)) {
     return [placeholders.from([{ kind: "variable", name }])];
   }
-  return [append ? shell.base.analysis.produced(shell.text(name) + text) : text];
+  return [append ? shell.text(name) + shell.base.analysis.produced(text) : text];
 }
 
 /** `set -x` shows each command's words. A script's own tracing is its author's choice, unless it is a secret file. */

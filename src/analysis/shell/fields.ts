@@ -1,4 +1,5 @@
 import { escapeGlob, hasGlob } from "../../common/glob-pattern.ts";
+import { LIMITS, LimitError } from "../../common/limits.ts";
 
 /** One word in the making. `pattern` is the same text with its quoted parts escaped. */
 export interface Field {
@@ -60,6 +61,7 @@ export class Fields {
   private end(): void {
     const { pieces } = this;
     if (pieces.length === 0) return;
+    if (this.done.length >= LIMITS.words) throw new LimitError("limit", "a word in it expands to too many words");
     this.pieces = [];
     const pattern = (): string => pieces.map(([text, quoted]) => (quoted ? escapeGlob(text) : text)).join("");
     const isGlob = pieces.some(([text, quoted]) => !quoted && /[*?[(]/.test(text)) && hasGlob(pattern());
