@@ -9,7 +9,7 @@ import type { Level } from "../model/decision.ts";
 import type { Operation, ShellLanguage } from "../model/tool-call.ts";
 import { describeProblem, loadConfig } from "../policy/index.ts";
 import { createWorkspace } from "../workspace/index.ts";
-import { describeEffect, printable, recordFacts } from "./explain.ts";
+import { describeEffect, printable, printableEffects, recordFacts } from "./explain.ts";
 import { POLICY_OR_LEVEL } from "./policy-help.ts";
 import { paint, paintVerdict, print, printError, printJson } from "./terminal.ts";
 
@@ -49,7 +49,7 @@ function check(typed: string, options: Options): void {
     printJson({
       ...decision,
       findings: printable(decision.findings),
-      effects: printable(effects),
+      effects: printableEffects(effects),
       facts: printable([...facts]),
     });
     return;
@@ -77,6 +77,9 @@ export function register(program: Command): void {
     .addOption(new Option("--level <level>", "how much to ask about").choices(["default", "strict"]))
     .option("--policy <policy>", `in place of your config: ${POLICY_OR_LEVEL}`)
     .option("--json", "print JSON")
+    .showHelpAfterError(
+      'Give the command as one argument, as in: agent-shield check "git status". Add --help for usage.',
+    )
     .addHelpText("after", "\nExits 0 for allow, 1 for ask or deny, and 2 for an error.")
     .action(check);
 }

@@ -1,8 +1,9 @@
 // The working behind a verdict, in words: what a call would do, and what was looked up to judge it.
 import { displayText, nameSome } from "../common/display.ts";
-import type { Effect } from "../model/effect.ts";
+import type { Effect, EffectOf } from "../model/effect.ts";
 import type { Origin } from "../model/origin.ts";
 import type { Repository, Workspace } from "../model/workspace.ts";
+import { REDACTED, redact } from "../secrets/values.ts";
 
 function describeOrigin(origin: Origin): string {
   if ("path" in origin) return origin.path;
@@ -64,10 +65,21 @@ export function describeEffect(effect: Effect): string | undefined {
   return [`${effect.kind.padEnd(10)} ${detail}`, ...notes.filter(Boolean)].join(", ");
 }
 
-/** A copy for JSON output, with every text made safe to show and no file content. */
+/** An argument may be known for a password only by the words before it. */
+function withoutPasswords(effect: EffectOf<"run">): EffectOf<"run"> {
+  const shown = new Set(redact([effect.program, ...effect.args].join(" ")).split(" "));
+  const isSafe = (arg: string): boolean => redact(arg) !== arg || arg.split(" ").every((word) => shown.has(word));
+  return { ...effect, args: effect.args.map((arg) => (isSafe(arg) ? arg : REDACTED)) };
+}
+
+export function printableEffects(effects: readonly Effect[]): unknown {
+  return printable(effects.map((effect) => (effect.kind === "run" ? withoutPasswords(effect) : effect)));
+}
+
+/** A copy for JSON output, with every text made safe to show and no file content or request headers. */
 export function printable(value: unknown): unknown {
   const clean = (key: string, each: unknown): unknown =>
-    key === "content" ? undefined : typeof each === "string" ? displayText(each) : each;
+    key === "content" || key === "headers" ? undefined : typeof each === "string" ? displayText(each) : each;
   return JSON.parse(JSON.stringify(value, clean));
 }
 

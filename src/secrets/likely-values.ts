@@ -46,6 +46,8 @@ const ENCLOSED: readonly Hinted[] = [
   [["cookie:"], /\bcookie: {0,8}([^\s"';|&$][^\s"';|&]*(?:; ?[\w.-]+=[^\s"';|&]*){0,200})/gi],
   [["@"], /:\/\/[^\s/:@]{0,200}:(?!\$\{?[A-Z_]|\d+\/)([^\s"']{1,200})@[\w[]/g],
   [["@"], /:\/\/([\w-]{20,200})[:@]/g],
+  // The names of hosts and programs are put in lower case, where these tokens lose their shape and little else.
+  [["akia", "asia", "aiza"], /(?<![a-z\d])((?:akia|asia(?=[a-z]{0,15}\d))[a-z\d]{16}|aiza[\w-]{35})(?![a-z\d])/g],
 ];
 
 /** A quote before a space closes a string, as in `grep "token=" a`: the rest of the command is no value. */

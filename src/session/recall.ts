@@ -13,6 +13,7 @@ import { type Fingerprint, holdsAny } from "./fingerprints.ts";
 import { isVouched, isVouchedHost, USER } from "./provenance.ts";
 import { seenSecretsIn } from "./seen-secrets.ts";
 import type { SessionState } from "./state.ts";
+import { storedName } from "./stored-names.ts";
 
 export const packageKey = ({ ecosystem, name }: EffectOf<"install">): string =>
   `package ${ecosystem} ${name?.toLowerCase()}`;
@@ -54,7 +55,8 @@ export function isOwn(path: string, { created }: SessionState): boolean {
 }
 
 /** The downloads and secrets that earlier calls put at a path, or with `tree` anywhere under it. */
-export function originsAt(path: string, tree: boolean, state: SessionState): Origin[] {
+export function originsAt(realPath: string, tree: boolean, state: SessionState): Origin[] {
+  const path = storedName(realPath);
   const above = lineage(path).flatMap((holder) => {
     const history = entryOf(state.files, holder);
     const [name = ""] = below(path, holder).split("/");
@@ -125,7 +127,8 @@ export function withHistory(
 /** The places at or under a path that earlier calls moved unsaved work to. */
 export function parkedAt(path: string, { files }: SessionState): string[] {
   const marked = Object.keys(files).filter((each) => files[each]?.unsaved);
-  return marked.flatMap((each) => (isWithin(each, path) ? each : isWithin(path, each) ? path : []));
+  const name = marked.length === 0 ? path : storedName(path);
+  return marked.flatMap((each) => (isWithin(name, each) ? path : isWithin(each, name) ? each : []));
 }
 
 function ownership(

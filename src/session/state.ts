@@ -4,6 +4,7 @@ import type { Origin } from "../model/origin.ts";
 import type { Label } from "../model/tool-call.ts";
 import { entryOf } from "../policy/patterns.ts";
 import { type PrintSet, printsIn, withPrints } from "./fingerprints.ts";
+import { storedMemo, storedName } from "./stored-names.ts";
 
 /** A secret value that has reached the agent. */
 export interface SeenSecret {
@@ -78,6 +79,8 @@ export interface SessionState extends Readonly<Record<PrintKind, PrintSet>> {
   readonly pending: Readonly<Record<string, PendingCall>>;
   /** The sessions that this one was forked from have been looked for. */
   readonly hasInherited?: boolean;
+  /** On disk: a hash of the key that its fingerprints were made with, once losing them would let something by. */
+  readonly keyMark?: string;
 }
 
 export const NEW_SESSION: SessionState = {
@@ -147,7 +150,7 @@ function withFiles(
 
 /** Gives the same state back when the memo adds nothing, so that a store has nothing to write. */
 export function withMemo(state: SessionState, memo: Memo): SessionState {
-  const { labels = [], secrets = [], files = {}, cleared = [], created = [] } = memo;
+  const { labels = [], secrets = [], files = {}, cleared = [], created = [] } = storedMemo(memo);
   const changes: { -readonly [Key in keyof SessionState]?: SessionState[Key] } = {};
   if (!labels.every((label) => state.labels.includes(label)))
     changes.labels = [...new Set([...state.labels, ...labels])];
@@ -172,10 +175,8 @@ export function withMemo(state: SessionState, memo: Memo): SessionState {
 export function withPending(state: SessionState, id: string, call?: PendingCall): SessionState {
   if (call === undefined && !Object.hasOwn(state.pending, id)) return state;
   const others = Object.entries(state.pending).filter(([each]) => each !== id);
-  return {
-    ...state,
-    pending: Object.fromEntries([...others, ...(call ? [[id, call] as const] : [])].slice(-MOST_PENDING)),
-  };
+  if (call) others.push([id, { ...call, memo: storedMemo(call.memo), sources: call.sources?.map(storedName) }]);
+  return { ...state, pending: Object.fromEntries(others.slice(-MOST_PENDING)) };
 }
 
 /** Everything that a session has learned, as a memo for one that is forked from it. */
