@@ -8,17 +8,22 @@ import type { CheckedFile } from "./check-file.ts";
 import type { LayerKind } from "./config.ts";
 import { readConfigText } from "./read-config.ts";
 
+/** A hash of the source, which the build puts in. Two builds of one version may read a file differently. */
+declare const SOURCE_ID: string | undefined;
+
 /** For each kind of layer, so that the folder stays small with no upkeep. */
 const SLOTS = 256;
 
-/** As `readConfigText`. An entry is used only for the same text, path and release. */
+/** As `readConfigText`. An entry is used only for the same text, path and build. */
 export function readRemembered(home: string, kind: LayerKind, path: string, text: string): CheckedFile {
   // The text itself, because hashing it would cost a fresh process much of what this saves.
-  const key = `${VERSION}\n${path}\n${text}`;
+  const key = `${typeof SOURCE_ID === "string" ? SOURCE_ID : VERSION}\n${path}\n${text}`;
   const slot = `${stateFolder(home)}/checked-config/${kind}-${key.length % SLOTS}.json`;
   try {
-    const kept = JSON.parse(process.getBuiltinModule("node:fs").readFileSync(slot, "utf8"));
-    if (kept.key === key && kept.file) return { file: kept.file, problems: [] };
+    // The entry stands twice, because damage that leaves it valid JSON could drop a rule.
+    const [entry = "", copy] = process.getBuiltinModule("node:fs").readFileSync(slot, "utf8").split("\n");
+    const kept = JSON.parse(entry);
+    if (entry === copy && kept.key === key && kept.file) return { file: kept.file, problems: [] };
   } catch {
     // A missing or damaged entry is made again.
   }
@@ -27,7 +32,7 @@ export function readRemembered(home: string, kind: LayerKind, path: string, text
   // JSON has no infinity, and no secret goes into a state file.
   if (checked.problems.length > 0 || entry.includes(":null") || redact(text) !== text) return checked;
   try {
-    writeAtomically(slot, entry, { durable: false });
+    writeAtomically(slot, `${entry}\n${entry}`, { durable: false });
   } catch {
     // The next call is slower, and no different.
   }

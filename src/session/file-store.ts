@@ -17,8 +17,9 @@ import type { SessionChange, SessionStore } from "./store.ts";
 const fs = process.getBuiltinModule("node:fs");
 
 /** A session whose record is lost may have read anything. */
-const AFTER_DAMAGE: SessionState = { ...NEW_SESSION, labels: ["untrusted", "confidential"] };
+const AFTER_DAMAGE = { labels: ["untrusted", "confidential"], secrets: [], rumoured: "", keyMark: undefined } as const;
 const KEY_BYTES = 32;
+const KEY = /^[\da-f]{64}$/;
 
 export class FileSessionStore implements SessionStore {
   /** Set once a session's record turned out to be unreadable, and was started again. */
@@ -33,9 +34,9 @@ export class FileSessionStore implements SessionStore {
   update<Result>(id: string, change: SessionChange<Result>): Result {
     const file = this.fileOf(id);
     const attempt = (text: string | undefined) => {
-      const before = this.parse(text);
+      const { state: before, isDamaged } = this.parse(text);
       const { state, result } = change(before);
-      return { state, result, isChanged: state !== before || before === AFTER_DAMAGE };
+      return { state, result, isChanged: state !== before || isDamaged };
     };
     const seen = this.read(file);
     const first = attempt(seen);
@@ -44,13 +45,13 @@ export class FileSessionStore implements SessionStore {
     return withLock(childOf(this.folderOf(id), "lock"), () => {
       const now = this.read(file);
       const { state, result, isChanged } = now === seen ? first : attempt(now);
-      if (isChanged) writeAtomically(file, JSON.stringify(state), { durable: false });
+      if (isChanged) writeAtomically(file, JSON.stringify(this.marked(state)), { durable: false });
       return result;
     });
   }
 
   get(id: string): SessionState {
-    return this.parse(this.read(this.fileOf(id)));
+    return this.parse(this.read(this.fileOf(id))).state;
   }
 
   delete(id: string): void {
@@ -61,7 +62,7 @@ export class FileSessionStore implements SessionStore {
   key(): string {
     const file = childOf(this.stateFolder, "keys/sessions.key");
     const existing = this.read(file);
-    if (existing) return existing;
+    if (existing !== undefined && KEY.test(existing)) return existing;
     makePrivateFolder(childOf(this.stateFolder, "keys"));
     const draft = `${file}.${process.pid}-${randomName()}.tmp`;
     fs.writeFileSync(draft, process.getBuiltinModule("node:crypto").randomBytes(KEY_BYTES).toString("hex"), {
@@ -90,12 +91,21 @@ export class FileSessionStore implements SessionStore {
     return unlessMissing(() => fs.readFileSync(file, "utf8"));
   }
 
-  private parse(text: string | undefined): SessionState {
+  /** Under another key nothing would match these fingerprints, and a seen secret would leave unnoticed. */
+  private marked(state: SessionState): SessionState {
+    const needsMark = state.keyMark === undefined && (state.secrets.length > 0 || state.rumoured !== "");
+    return needsMark ? { ...state, keyMark: sha256(this.key()) } : state;
+  }
+
+  private parse(text: string | undefined): { readonly state: SessionState; readonly isDamaged: boolean } {
+    let state = NEW_SESSION;
     try {
-      return text === undefined ? NEW_SESSION : parseSession(text);
+      if (text !== undefined) state = parseSession(text);
+      if (state.keyMark !== undefined && state.keyMark !== sha256(this.key())) throw new Error("its key was lost");
+      return { state, isDamaged: false };
     } catch (error) {
       this.damage = error instanceof SyntaxError ? "it is not valid" : errorMessage(error);
-      return AFTER_DAMAGE;
+      return { state: { ...state, ...AFTER_DAMAGE }, isDamaged: true };
     }
   }
 }

@@ -76,12 +76,17 @@ export function planEnable(target: Target): Plan {
   if (fault !== undefined)
     throw new Error(`${wiring.title} would ignore every hook in ${file}, because ${fault}. Nothing was changed.`);
   const files = filesOf(target, launch);
+  const script = scriptOf(target, launch);
+  const launcher = readIfThere(script) ?? "";
+  // A call that has just read the old launcher has yet to open its program, so that stays until the next upgrade.
+  const isSpare = (program: string): boolean =>
+    !files.has(program) && !launcher.includes(path.extname(program).slice(1));
   return {
     file,
     before,
     after: enabled(launch),
     writes: new Map([...files, ...recordOf(target, file, launch)].filter(([each, text]) => readIfThere(each) !== text)),
-    removals: programsBeside(scriptOf(target, launch)).filter((each) => !files.has(each)),
+    removals: launcher === files.get(script) ? [] : programsBeside(script).filter(isSpare),
     registration: planRegistration(target, launch),
   };
 }
@@ -114,8 +119,19 @@ export function carryOut(
   const shared = target.scope.project !== undefined || target.scope.managed;
   const changed = [{ file, before }, registration].find((each) => each && readIfThere(each.file) !== each.before);
   if (changed) throw new Error(`${changed.file} has changed since it was read. Nothing was written: run this again.`);
-  for (const [each, text] of writes) writeAtomically(each, text, { shared });
-  check?.();
+  const replaced = new Map<string, string>();
+  try {
+    for (const [each, text] of writes) {
+      const earlier = readIfThere(each);
+      writeAtomically(each, text, { shared });
+      if (earlier !== undefined) replaced.set(each, earlier);
+    }
+    check?.();
+  } catch (error) {
+    // The settings may already name these files, so a build that fails its trial must not stay in them.
+    for (const [each, text] of replaced) writeAtomically(each, text, { shared });
+    throw error;
+  }
   if (registration && !changesNothing(registration)) carryOut(registration, target);
   const backup = after !== before && before !== undefined ? backUp(file) : undefined;
   if (after === undefined) fs.rmSync(file, { force: true });
