@@ -160,7 +160,10 @@ export function combineLayers(
       ),
     },
     problems,
-    warnings: [...warnings, ...settings.warnings, ...idleExceptions(layers)],
+    // A hook never asks for these, and finding idle exceptions loads every rule.
+    get warnings() {
+      return [...warnings, ...settings.warnings, ...idleExceptions(layers)];
+    },
   };
 }
 

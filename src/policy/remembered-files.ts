@@ -6,6 +6,7 @@ import { redact } from "../secrets/values.ts";
 import { writeAtomically } from "../storage/files.ts";
 import type { CheckedFile } from "./check-file.ts";
 import type { LayerKind } from "./config.ts";
+import type { PolicyFile } from "./file.ts";
 import { readConfigText } from "./read-config.ts";
 
 /** A hash of the source, which the build puts in. Two builds of one version may read a file differently. */
@@ -14,13 +15,30 @@ declare const SOURCE_ID: string | undefined;
 /** For each kind of layer, so that the folder stays small with no upkeep. */
 const SLOTS = 256;
 
-/** As `readConfigText`. An entry is used only for the same text, path and build. */
-export function readRemembered(home: string, kind: LayerKind, path: string, text: string): CheckedFile {
+function placeOf(home: string, kind: LayerKind, path: string, text: string): { key: string; slot: string } {
   // The text itself, because hashing it would cost a fresh process much of what this saves.
   const key = `${typeof SOURCE_ID === "string" ? SOURCE_ID : VERSION}\n${path}\n${text}`;
-  const slot = `${stateFolder(home)}/checked-config/${kind}-${key.length % SLOTS}.json`;
+  return { key, slot: `${stateFolder(home)}/checked-config/${kind}-${key.length % SLOTS}.json` };
+}
+
+/** Keeps `file` as what `text` says. */
+export function remember(home: string, kind: LayerKind, path: string, text: string, file: PolicyFile): void {
+  const { key, slot } = placeOf(home, kind, path, text);
+  const entry = JSON.stringify({ key, file });
+  // JSON has no infinity, and no secret goes into a state file.
+  if (entry.includes(":null") || redact(text) !== text) return;
   try {
     // The entry stands twice, because damage that leaves it valid JSON could drop a rule.
+    writeAtomically(slot, `${entry}\n${entry}`, { durable: false });
+  } catch {
+    // The next call is slower, and no different.
+  }
+}
+
+/** As `readConfigText`. An entry is used only for the same text, path and build. */
+export function readRemembered(home: string, kind: LayerKind, path: string, text: string): CheckedFile {
+  const { key, slot } = placeOf(home, kind, path, text);
+  try {
     const [entry = "", copy] = process.getBuiltinModule("node:fs").readFileSync(slot, "utf8").split("\n");
     const kept = JSON.parse(entry);
     if (entry === copy && kept.key === key && kept.file) return { file: kept.file, problems: [] };
@@ -28,13 +46,6 @@ export function readRemembered(home: string, kind: LayerKind, path: string, text
     // A missing or damaged entry is made again.
   }
   const checked = readConfigText(path, text);
-  const entry = JSON.stringify({ key, file: checked.file });
-  // JSON has no infinity, and no secret goes into a state file.
-  if (checked.problems.length > 0 || entry.includes(":null") || redact(text) !== text) return checked;
-  try {
-    writeAtomically(slot, `${entry}\n${entry}`, { durable: false });
-  } catch {
-    // The next call is slower, and no different.
-  }
+  if (checked.problems.length === 0) remember(home, kind, path, text, checked.file);
   return checked;
 }

@@ -16,19 +16,39 @@ const SSH_KEY =
 
 const HARNESS_CREDENTIALS =
   /\/(?:\.claude\/\.credentials\.json|\.codex\/auth\.json|\.gemini\/(?:oauth_creds\.json|\.env|mcp-oauth-tokens\.json)|\.local\/share\/opencode\/(?:mcp-)?auth\.json|\.openclaw\/(?:\.env|secrets\.json|credentials(?:\/.*)?|state\/openclaw\.sqlite.*|agents\/[^/]+\/agent\/(?:auth[^/]*|codex-home\/auth\.json)))$/;
-const CREDENTIAL_STORES =
-  /\/(?:\.aws\/(?:credentials|(?:sso|cli)\/cache\/.*)|\.azure\/(?:accesstokens\.json|msal_token_cache\.\w+)|\.config\/(?:gcloud\/(?:credentials\.db|access_tokens\.db|application_default_credentials\.json|legacy_credentials\/.*)|gh\/hosts\.yml|hub|glab-cli\/config\.yml|rclone\/rclone\.conf|sops\/age\/keys\.txt|github-copilot\/\w+\.json|doctl\/config\.yaml)|\.docker\/config\.json|\.kube\/config|kubeconfig|[._]netrc|\.git-credentials|\.pgpass|\.my\.cnf|\.pypirc|\.s3cfg|\.htpasswd|\.cargo\/credentials(?:\.toml)?|\.gem\/credentials|\.terraform\.d\/credentials\.tfrc\.json|\.(?:cache\/)?huggingface\/token|\.gnupg\/(?:private-keys-v1\.d\/.*|secring\.gpg)|\.password-store\/.*|keychains\/.*|login data|logins\.json|key4\.db|cookies\.sqlite|(?:default|profile \d+)\/(?:network\/)?cookies|wallet\.dat|\.ethereum\/keystore\/.+|\.config\/solana\/id\.json|\.openclaw\/openclaw\.json(?:\.bak.*)?|\.agent-shield\/(?:keys|snapshots)\/.*)$|^\/(?:private\/)?etc\/g?shadow-?$|^\/(?:var\/)?run\/secrets\/.+/;
+/** Each is the end of a path. After a `*`, anything may follow. */
+const CREDENTIAL_STORES = `
+  .aws/credentials .aws/sso/cache/* .aws/cli/cache/* .azure/accesstokens.json .azure/msal_token_cache.*
+  .config/gcloud/credentials.db .config/gcloud/access_tokens.db .config/gcloud/application_default_credentials.json
+  .config/gcloud/legacy_credentials/* .config/gh/hosts.yml .config/hub .config/glab-cli/config.yml
+  .config/rclone/rclone.conf .config/sops/age/keys.txt .config/doctl/config.yaml .config/solana/id.json
+  .config/github-copilot/hosts.json .config/github-copilot/apps.json .config/github-copilot/oauth.json
+  .docker/config.json .kube/config kubeconfig .netrc _netrc .git-credentials .pgpass .my.cnf .pypirc .s3cfg .htpasswd
+  .cargo/credentials .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json
+  .huggingface/token .cache/huggingface/token .gnupg/private-keys-v1.d/* .gnupg/secring.gpg .password-store/*
+  keychains/* logins.json key4.db cookies.sqlite wallet.dat .ethereum/keystore/*
+  .openclaw/openclaw.json .openclaw/openclaw.json.bak* .agent-shield/keys/* .agent-shield/snapshots/*`
+  .trim()
+  .split(/\s+/)
+  .map((end) => `/${end}`);
+const BROWSER_OR_SYSTEM_STORE =
+  /\/(?:login data|(?:default|profile \d+)\/(?:network\/)?cookies)$|^\/(?:private\/)?etc\/g?shadow-?$|^\/(?:var\/)?run\/secrets\/./;
 const MAY_HOLD = /^(?:\.envrc|\.npmrc|\.yarnrc\.yml|.*\.tfvars|.*\.tfstate(?:\.backup)?|auth\.json|wp-config\.php)$/;
 
 export const isDotenv = (name: string): boolean => DOTENV.test(name) && !TEMPLATE.test(name);
 
 export const isKeyFile = (name: string): boolean => KEY_FILE.test(name) && !TEMPLATE.test(name);
 
-export const isCredentialData = (name: string): boolean => CREDENTIAL_DATA.test(name) && !TEMPLATE.test(name);
+export const isCredentialData = (name: string): boolean =>
+  /secret|cred|pass|key|account|token/.test(name) && CREDENTIAL_DATA.test(name) && !TEMPLATE.test(name);
 
 export const isSshKey = (path: string): boolean => SSH_KEY.test(path) && !/\.(?:pub|sock|conf|md)$/.test(path);
 
 export const isHarnessCredential = (path: string): boolean => HARNESS_CREDENTIALS.test(path);
+
+const isCredentialStore = (path: string): boolean =>
+  CREDENTIAL_STORES.some((end) => (end.endsWith("*") ? path.includes(end.slice(0, -1)) : path.endsWith(end))) ||
+  BROWSER_OR_SYSTEM_STORE.test(path);
 
 /** A quick test that every secret file's path passes, and few others do. */
 const WORTH_A_LOOK =
@@ -38,7 +58,7 @@ export function secrecyOf(anyCase: string, home: string): Secrecy | undefined {
   const path = anyCase.toLowerCase();
   if (!WORTH_A_LOOK.test(path)) return;
   const name = baseName(path);
-  if (isDotenv(name) || isSshKey(path) || isHarnessCredential(path) || CREDENTIAL_STORES.test(path)) return "named";
+  if (isDotenv(name) || isSshKey(path) || isHarnessCredential(path) || isCredentialStore(path)) return "named";
   if (isKeyFile(name)) return CERTIFICATE.test(name) && !name.includes("key") ? "maybe" : "named";
   if (isCredentialData(name) || anyCase === `${home}/.npmrc`) return "named";
   return MAY_HOLD.test(name) ? "maybe" : undefined;

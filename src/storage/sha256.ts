@@ -1,7 +1,7 @@
 import { sha256 as portableSha256 } from "@noble/hashes/sha2.js";
 
-/** Up to about here, hashing in JavaScript takes a fresh process less time than loading node:crypto does. */
-const PORTABLE_BYTES = 8_192;
+/** Up to here, hashing in JavaScript is quicker than loading node:crypto. Past it, exit waits for V8 to optimise the loop. */
+const PORTABLE_BYTES = 3_072;
 
 let hashed = 0;
 

@@ -1,9 +1,12 @@
 // Saves V8's compiled code for the launcher to start from. A cache holds only the functions that have run.
 
+import { childOf } from "../../common/paths.ts";
 import { withTimeLimit } from "../../common/time-limit.ts";
 import { guardCall, guardResult } from "../../engine/guard.ts";
 import type { Operation } from "../../model/tool-call.ts";
-import { configFor } from "../../policy/load-config.ts";
+import type { PolicyFile } from "../../policy/file.ts";
+import { configFor, PROJECT_FILE } from "../../policy/load-config.ts";
+import { remember } from "../../policy/remembered-files.ts";
 import { makePrivateFolder, writeAtomically } from "../../storage/files.ts";
 import { createWorkspace } from "../../workspace/index.ts";
 import type { Protocol } from "../harness.ts";
@@ -33,8 +36,16 @@ function typicalOperations(): Operation[] {
 const TYPICAL_FILES = {
   "package.json": '{"scripts": {"test": "vitest run"}, "devDependencies": {"vitest": "4"}}',
   "README.md": "",
+  ".gitignore": ".env\n",
+  ".env": "PORT=3000\n",
   "src/app.ts": "",
   ".git/HEAD": "ref: refs/heads/main\n",
+};
+
+const TYPICAL_POLICY: PolicyFile = {
+  commands: [{ match: ["terraform apply"], outcome: "ask" }],
+  paths: [{ match: ["db/migrations"], outcome: "ask" }],
+  rules: [{ name: "no-merges", tool: "merge_*", outcome: "deny", risk: "high" }],
 };
 
 /** Plays a short session in a home of its own, so that nothing of it reaches the user's log or sessions. */
@@ -48,7 +59,12 @@ function warmUp(protocol: Protocol, home: string): void {
   const setting = { harness: protocol.name, env, sessionId: "warm-up", callId: "1", parents: () => [] };
   protocol.decode(protocol.shellEvent("true", cwd), { env, cwd, script: "" });
   // Managed config applies in any home, and may name a log.
-  if (configFor(createWorkspace({ cwd, env }), { cwd }).layers.length > 0) return;
+  const workspace = createWorkspace({ cwd, env });
+  if (configFor(workspace, { cwd }).layers.length > 0) return;
+  // Hooks meet a config file already checked, so the parser stays out of the cache.
+  const policyFile = childOf(workspace.project, PROJECT_FILE);
+  fs.writeFileSync(policyFile, "");
+  remember(workspace.home, "project", policyFile, "", TYPICAL_POLICY);
   for (const operation of typicalOperations()) {
     const call = { tool: "warm-up", args: { ...operation }, operations: [operation], cwd };
     protocol.encode(guardCall(call, setting), {});
@@ -67,7 +83,8 @@ export function makeCodeCache({ file, script }: CacheRequest, protocol: Protocol
   const folder = path.dirname(file);
   try {
     makePrivateFolder(folder);
-    const scratch = fs.mkdtempSync(path.join(folder, "draft-"));
+    // Not in the guard's own folder, where every write would be denied.
+    const scratch = fs.mkdtempSync(path.join(process.getBuiltinModule("node:os").tmpdir(), "agent-shield-warm-up-"));
     try {
       withTimeLimit(() => warmUp(protocol, scratch), WARM_UP_MS);
       // The launcher turned this off, and a cache is good only under the flags that it was made with.
