@@ -7,6 +7,17 @@ import { Placeholders } from "./placeholders.ts";
 const STEPS_BETWEEN_CLOCK_READS = 256;
 const ROOM_OF_WORD = 8;
 
+/** Each effect holds what was saved before it. Copies of those lists would grow with the square of a long command. */
+interface SavingStep extends Pick<Saved, "paths" | "committed"> {
+  readonly before: SavingStep | undefined;
+}
+
+function gathered(last: SavingStep, list: "paths" | "committed"): string[] {
+  const lists: (readonly string[])[] = [];
+  for (let step: SavingStep | undefined = last; step; step = step.before) lists.push(step[list]);
+  return lists.reverse().flat();
+}
+
 /** What every part of one call's analysis shares: the effects so far, the pending disk and the budget. */
 export class Analysis {
   readonly workspace: Workspace;
@@ -15,6 +26,8 @@ export class Analysis {
   readonly effects: Effect[] = [];
   /** For each folder, the names in it that have been deleted or moved away. */
   readonly removed: Map<string, Set<string>> = new Map();
+  /** For each folder, a name in it that was last seen not to have been removed. */
+  readonly survivors: Map<string, string> = new Map();
   /** The step at which each file was last read. */
   readonly lastRead: Map<string, number> = new Map();
   /** Scripts now being followed. One that runs itself adds nothing new. */
@@ -31,6 +44,7 @@ export class Analysis {
   branch: string | undefined;
   saved: Saved | undefined;
   steps = 0;
+  private readonly savingSteps = new WeakMap<Saved, SavingStep>();
   private depth = 0;
   private characters = 0;
 
@@ -44,6 +58,12 @@ export class Analysis {
     if (++this.steps % STEPS_BETWEEN_CLOCK_READS !== 0) return;
     if (this.steps > LIMITS.steps) throw new LimitError("limit", `it takes over ${LIMITS.steps} steps to follow`);
     this.workspace.checkDeadline();
+  }
+
+  /** One command may have any number of effects, so they have a budget of their own. */
+  record(effect: Effect): void {
+    if (this.effects.push(effect) % STEPS_BETWEEN_CLOCK_READS === 0) this.workspace.checkDeadline();
+    if (this.effects.length > LIMITS.effects) throw new LimitError("limit", `it has over ${LIMITS.effects} effects`);
   }
 
   /** Counts text that an expansion made against the budget. */
@@ -75,11 +95,17 @@ export class Analysis {
 
   save({ edits = false, untracked = false, paths = [], committed = [] }: Partial<Saved>): void {
     const before = this.saved;
+    const step: SavingStep = { paths, committed, before: before && this.savingSteps.get(before) };
     this.saved = {
       edits: edits || before?.edits === true,
       untracked: untracked || before?.untracked === true,
-      paths: before === undefined ? paths : before.paths.concat(paths),
-      committed: before === undefined ? committed : before.committed.concat(committed),
+      get paths() {
+        return gathered(step, "paths");
+      },
+      get committed() {
+        return gathered(step, "committed");
+      },
     };
+    this.savingSteps.set(this.saved, step);
   }
 }

@@ -6,6 +6,8 @@ export const LIMITS = {
   nesting: 64,
   /** Commands followed, counting each turn of a loop. */
   steps: 400_000,
+  /** Runs, writes, deletes and the like in one call. */
+  effects: 500_000,
   /** Words that one word may expand to. */
   words: 100_000,
   /** Characters that expansions may produce in all. */

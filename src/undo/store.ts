@@ -93,15 +93,18 @@ export function listSnapshots(store: string): Header[] {
     .sort((a, b) => Date.parse(b.time) - Date.parse(a.time));
 }
 
-export function readSnapshot(store: string, { id, v }: Header): Snapshot {
+export function readSnapshot(store: string, { id, v, files, stashes }: Header): Snapshot {
   if (v > FORMAT) throw new Error(`Snapshot ${id} was taken by a newer agent-shield. Upgrade to restore it.`);
   const lines = fs.readFileSync(fileOf(store, id), "utf8").trimEnd().split("\n");
   try {
     const [header, ...items] = lines.map((line): unknown => JSON.parse(line));
-    return { ...(header as Header), items: items as Item[] };
+    const snapshot = { ...(header as Header), items: items as Item[] };
+    // A file that was cut at the end of a line still parses.
+    if (snapshot.items.filter(({ kind }) => kind !== "folder").length === files + stashes) return snapshot;
   } catch {
-    throw new Error(`Snapshot ${id} is damaged.`);
+    // Reported below, like any other damage.
   }
+  throw new Error(`Snapshot ${id} is damaged.`);
 }
 
 export function markRestored(store: string, header: Header): void {

@@ -102,7 +102,18 @@ it.each([
   ["wildcards", `ls ${"?*".repeat(10_000)}`],
   ["open brackets", `ls ${"[".repeat(900_000)}`],
   ["a file name of at signs", `rsync src ${"a@".repeat(450_000)}`],
+  ["thousands of renames", Array.from({ length: 5_000 }, (_, at) => `mv a${at} b${at}`).join("\n")],
+  ["appends to a text", "a+=x\n".repeat(60_000)],
   ["a long mode", `chmod ${"a".repeat(900_000)} src`],
 ])("%s are judged", (_, command) => {
   expect(rulesOf(command)).not.toContain("unclear.");
+});
+
+it.each([
+  ["an array that keeps growing", "a+=(x)\n".repeat(40_000)],
+  ["a list of empty words that doubles", `set -- ''; ${'set -- "$@" "$@"; '.repeat(60)}`],
+  ["a text put in place of each of its letters", `a=aaaaaaaa; ${"a=${a//a/$a}; ".repeat(9)}`],
+  ["a list that doubles in Python", `python3 - <<'E'\nx=[1]\n${"x=[*x,*x]\n".repeat(30_000)}E`],
+])("%s meets a limit before memory runs out", (_, command) => {
+  expect(rulesOf(command)).toContain("unclear.limit");
 });

@@ -127,6 +127,7 @@ export class Evaluator implements Runner {
       else if (keyed) named.set(UNKNOWN, value);
       else args.push(this.process.taint.derived(value));
     }
+    this.process.context.analysis.listed(args.length);
     return { args, named };
   }
 

@@ -69,7 +69,7 @@ export function followOperation(context: Context, operation: Operation): void {
     case "search": {
       const { pattern, path = ".", glob, ignoreCase = false, showsLines } = operation;
       // The tool is ripgrep, told to look in hidden files too. A glob overrides what git ignores.
-      const globs = glob?.split(/[\s,]+(?![^{]*\})/).filter(Boolean) ?? [];
+      const globs = glob?.split(/[\s,](?![^{]{0,1000}\})/).filter(Boolean) ?? [];
       const filter = { pattern, ignoreCase, inverted: false };
       if (showsLines)
         context.print(searchFiles(context, [pathOf(context, path)], filter, { hidden: true, ignored: false, globs }));
