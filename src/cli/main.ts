@@ -43,7 +43,8 @@ export async function main(typed: readonly string[], verb?: string): Promise<voi
   );
   try {
     const named = Object.entries(VERBS).filter(([name]) => name === args[0]);
-    for (const [, load] of named.length > 0 ? named : Object.entries(VERBS)) (await load()).register(program);
+    const needsAll = named.length === 0 && args[0] !== "--version";
+    for (const [, load] of needsAll ? Object.entries(VERBS) : named) (await load()).register(program);
     if (verb !== undefined) program.commands[0]?.version(manifest.version);
     await program.parseAsync(args, { from: "user" });
   } catch (error) {
