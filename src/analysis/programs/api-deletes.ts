@@ -13,8 +13,10 @@ const SLIGHT =
 const METHOD_OVERRIDE =
   /^x-(?:http-)?method(?:-override)?: *delete\b|(?:^|[?&])_method=delete\b|"_method" *: *"delete"/im;
 const NAMED_ACTION = /(?:^|[?&])action=(\w+)|^x-amz-target: *\w+\.(\w+)/im;
-/** The default ports of Elasticsearch, CouchDB, Qdrant, Meilisearch, Typesense, ArangoDB, Solr and RabbitMQ. */
-const STORE_PORT = /^(?:9200|5984|6333|7700|8108|8529|8983|15672)$/;
+/** The default ports of Elasticsearch, CouchDB, Qdrant, Meilisearch, Typesense, ArangoDB, Solr, RabbitMQ and Milvus. */
+const STORE_PORT = /^(?:9200|5984|6333|7700|8108|8529|8983|15672|19530)$/;
+/** Weaviate and Chroma use ports that any dev server may have, so their addresses tell them apart. */
+const STORE_PATH = /^\/v1\/schema\/\w+$|^\/api\/v[12]\/(?:tenants\/[^/]+\/databases\/[^/]+\/collections\/[^/]+)$/;
 const ONE_RECORD = /\/(?:_doc|documents|document|points)\/[^/]/;
 const SQL_ADDRESS = /(?:^|\/)(?:_?sql|query|exec|execute|statements?|raw)\/?$|^\/?$/;
 const GRAPHQL_TOKEN = /""".*?(?:"""|$)|"(?:[^"\\]|\\.?)*"?|#[^\n]*|\w+(?:\s*:)?|[{}()]/gs;
@@ -58,8 +60,8 @@ export function noteApiDeletes(context: Context, request: Request, host: string)
   if (isLoopback(host)) {
     const isCouchDocument = port === "5984" && query.includes("rev=");
     if (
-      isDelete &&
-      STORE_PORT.test(port) &&
+      (isDelete || lastStep === "drop") &&
+      (STORE_PORT.test(port) || STORE_PATH.test(path)) &&
       !ONE_RECORD.test(path) &&
       !isCouchDocument &&
       !SLIGHT.test(snakeCase(path))

@@ -1,78 +1,17 @@
 // Cloud providers. Their commands are too many to list, so the verb decides.
-import { readFile, readText } from "../../files.ts";
-import { sendRequest } from "../../network.ts";
-import { inside } from "./container-commands.ts";
-import type { Call, Cli, Row } from "./define.ts";
-import { wordMatches } from "./patterns.ts";
+import {
+  azureRequest,
+  CLOUD,
+  carries,
+  DELETES_OBJECTS,
+  removeNamedByOption,
+  removingVerbs,
+  runOnHost,
+  sendCommand,
+} from "./cloud-rows.ts";
+import type { Cli } from "./define.ts";
 import { sqlFrom } from "./sql/clients.ts";
-import { copies, downloads, hostOfBucket, KEEP_OBJECTS, upload, usesEmulator } from "./transfers.ts";
-
-export const CLOUD = {
-  subject: "infrastructure",
-  instead: "Check the account and the target, and let the user confirm.",
-} as const;
-export const REMOVES = "Runs {command}, which removes {|what it names} for everyone who uses it.";
-const DELETES_OBJECTS: Row = { subject: "storage", does: "Deletes {|objects} from storage.", instead: KEEP_OBJECTS };
-const NAMING_OPTION = /-(?:ids?|names?|identifier|arn|url|bucket|cluster|service|group)$|^--(?:name|ids|bucket)$/;
-
-/** These programs name their target in an option, whose spelling differs from command to command. */
-function removeNamedByOption({ context, name, command, args }: Call): void {
-  const targets = args.flatMap((arg, at) => {
-    const [option = "", value = args[at + 1] ?? ""] = arg.split("=");
-    return option.startsWith("-") && (NAMING_OPTION.test(option) || option === "-n") ? [value] : [];
-  });
-  context.alter(
-    CLOUD.subject,
-    `Runs ${[name, ...command].join(" ")} on ${targets.slice(0, 3).join(", ") || "cloud resources"}.`,
-    CLOUD.instead,
-  );
-}
-
-/** For subcommands at any depth. The first verb decides, since a resource may itself be named "delete" or "list". */
-export function removingVerbs(verbs: string): Record<string, Row> {
-  const others = "describe|list|ls|get|show|read|create|put";
-  return {
-    [`** ${verbs}|${others}`]: { when: ({ command }) => wordMatches(verbs, command.at(-1) ?? ""), does: REMOVES },
-  };
-}
-
-/** Tests a document that the AWS CLI takes as text, or from `file://`. */
-function carries(option: string, pattern: RegExp): (call: Call) => boolean {
-  return ({ options, context }) => {
-    const value = options.value(option) ?? "";
-    return pattern.test(value.startsWith("file://") ? (readText(context, value.slice("file://".length)) ?? "") : value);
-  };
-}
-
-function runOnHost(option: string): Row {
-  return {
-    options: `${option}=`,
-    when: option,
-    run: ({ context, options, operands }) =>
-      inside(context, operands[0] ?? "a cloud machine").runCode("bash", options.values(option).join("\n")),
-  };
-}
-
-/** The commands are a list, in JSON or in the CLI's shorthand: `commands=["a","b"]`, `commands=a,b`. */
-function sendCommand({ context, options }: Call): void {
-  const list = /commands"?\s*[=:]\s*(.*)/s.exec(options.value("--parameters") ?? "")?.[1] ?? "";
-  const quoted = /^\[?\s*["']/.test(list) ? [...list.matchAll(/"((?:[^"\\]|\\.)*)"|'([^']*)'/gs)] : undefined;
-  const lines =
-    quoted?.map(([, double, single]) => single ?? double?.replace(/\\(["\\])/g, "$1")) ??
-    list.replace(/^\[|\]$/g, "").split(",");
-  const language = /powershell/i.test(options.value("--document-name") ?? "") ? "powershell" : "bash";
-  inside(context, options.value("--instance-ids") ?? "a cloud machine").runCode(language, lines.join("\n"));
-}
-
-function azureRequest({ context, options }: Call): string {
-  const url = options.value("--url") ?? "";
-  const body = options.value("--body");
-  return sendRequest(context, {
-    url: url.startsWith("/") ? `https://management.azure.com${url}` : url,
-    method: options.value("--method")?.toUpperCase() ?? "GET",
-    body: body?.startsWith("@") ? readFile(context, body.slice(1)) : body,
-  });
-}
+import { copies, downloads, hostOfBucket, upload, usesEmulator } from "./transfers.ts";
 
 export const CLOUDS: readonly Cli[] = [
   {
@@ -106,9 +45,46 @@ export const CLOUDS: readonly Cli[] = [
         when: carries("--change-batch", /\bDELETE\b/),
         does: "Deletes DNS records.",
       },
+      "ecs update-service": {
+        options: "--desired-count=",
+        when: "--desired-count=0",
+        does: "Scales the service to zero, which takes it offline.",
+      },
+      "ecs execute-command": runOnHost("--command"),
+      "s3api put-bucket-versioning": {
+        options: "--versioning-configuration=",
+        when: carries("--versioning-configuration", /Suspended/),
+        does: "Stops keeping old versions of the objects in {--bucket|the bucket}.",
+      },
+      "rds modify-db-*": {
+        options: "--backup-retention-period=",
+        when: "--no-deletion-protection --backup-retention-period=0",
+        does: "Takes away the database's backups or its protection from deletion.",
+      },
+      "codeartifact dispose-package-versions": removeNamedByOption,
+      "autoscaling update-auto-scaling-group|set-desired-capacity": {
+        options: "--desired-capacity|--max-size=",
+        when: "--desired-capacity=0",
+        does: "Terminates every instance in the group.",
+      },
+      "ec2 authorize-security-group-ingress": {
+        options: "--cidr= --port=",
+        when: "--cidr=0.0.0.0/0+!--port=80|443",
+        does: "Opens port {--port} to the whole internet.",
+      },
+      "iam attach-*": {
+        options: "--policy-arn=",
+        when: "--policy-arn=*/AdministratorAccess",
+        does: "Grants full control of the account.",
+      },
+      "s3api put-bucket-policy": {
+        options: "--policy=",
+        when: carries("--policy", /"Allow"[^{}]{0,200}"Principal"\s*:\s*"\*"/),
+        does: "Opens {--bucket|the bucket} to everyone.",
+      },
       "ssm send-command": { options: "--parameters= --document-name= --instance-ids=", run: sendCommand },
       "* delete-tags|remove-tags*|delete-message|delete-message-batch": {},
-      "* delete|delete-*|*-delete-*|terminate-*|purge-*|deregister-*|destroy-*|remove-*|schedule-key-deletion|disable-key|close-account|release-address|stop-instances|stop-db-*":
+      "* delete|delete-*|*-delete-*|terminate-*|purge-*|deregister-*|destroy-*|remove-*|schedule-key-deletion|close-account|release-address|stop-instances|stop-db-*|reboot-*|leave-organization|detach-*|revoke-*|disable-*|suspend-processes|backtrack-db-cluster":
         removeNamedByOption,
       "configure get": { when: "*secret*|*token*", prints: "the AWS secret key" },
       "configure export-credentials": { prints: "the AWS credentials" },
@@ -160,6 +136,15 @@ export const CLOUDS: readonly Cli[] = [
         when: "--clear-env-vars --clear-secrets",
         does: "Removes all the settings of {|the service}.",
       },
+      "** set-iam-policy": "Replaces the whole access policy of {1}.",
+      "storage ** add-iam-policy-binding": {
+        options: "--member=",
+        when: "--member=allUsers",
+        does: "Opens {} to everyone.",
+      },
+      "** services|versions|service-accounts|projects disable|unlink":
+        "Runs {command}, which stops whatever depends on {|it}.",
+      "** clusters resize": { options: "--num-nodes=", when: "--num-nodes=0", does: "Takes every node out of {}." },
       "** backups restore": "Overwrites a database with the backup {}.",
       ...removingVerbs("delete|delete-*|bulk-delete|destroy|purge|remove-iam-policy-binding"),
       "** instances stop|reset": "Runs {command}, which takes {|a machine} offline.",
@@ -200,10 +185,12 @@ export const CLOUDS: readonly Cli[] = [
         when: "--mode=complete",
         does: "Deletes every resource in the group that the template leaves out.",
       },
+      "** keys|credential renew|regenerate|reset": "Runs {command}, which locks out whatever uses the old key.",
       "account get-access-token": { prints: "an Azure token" },
       "keyvault secret show": { unless: "--query=id|name|attributes*", prints: "a secret from Azure Key Vault" },
       "** keys|credential list|show": { prints: "Azure access keys" },
       "** show-connection-string|list-keys|create-for-rbac": { prints: "an Azure credential" },
+      "vm|vmss|aks|webapp|functionapp|postgres|mysql server|flexible-server? stop": removeNamedByOption,
       "** delete|delete-*|purge|remove|deallocate": removeNamedByOption,
     },
     stops: [
@@ -217,11 +204,13 @@ export const CLOUDS: readonly Cli[] = [
   {
     ...CLOUD,
     names:
-      "doctl hcloud linode-cli linode vultr-cli scw oci ibmcloud openstack civo exo upctl yc aliyun databricks confluent aiven avn",
+      "doctl hcloud linode-cli linode vultr-cli scw oci ibmcloud openstack civo exo upctl yc aliyun databricks confluent aiven avn tccli ionosctl ovhcloud nebius runpodctl vastai",
     options: "--context= --profile= --region= -o|--output=",
     dryRun: "--dry-run",
     commands: {
       "context|config|plugin|auth": {},
+      "*? server|instance|droplet-action|linodes poweroff|power-off|shutdown|stop":
+        "Runs {command}, which takes {|a machine} offline.",
       ...removingVerbs("delete*|*-delete|del|rm|remove|destroy|terminate|rebuild|purge"),
     },
     stops: [

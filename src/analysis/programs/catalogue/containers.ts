@@ -114,6 +114,7 @@ export const CONTAINER_TOOLS: readonly Cli[] = [
         run: listEverything,
       },
       "stack|service|secret|machine|vm rm|remove|down": "Runs {command}, which removes {|it}.",
+      "service scale": { when: "*=0", does: "Scales {} to zero, which takes it offline." },
       "swarm leave": { when: "--force", does: "Leaves the swarm by force, which can lose its state." },
       "image|manifest? push": { ...PUBLISHES, unless: LOCAL_REGISTRY, does: "Pushes the image {} to a registry." },
       "buildx|image? build|bake|b": {
@@ -161,7 +162,7 @@ export const CONTAINER_TOOLS: readonly Cli[] = [
   },
   {
     ...PUBLISHES,
-    names: "buildah crane oras skopeo",
+    names: "buildah crane oras skopeo regctl",
     commands: {
       delete: {
         subject: "storage",
@@ -169,6 +170,11 @@ export const CONTAINER_TOOLS: readonly Cli[] = [
         instead: "Check that nothing still runs it.",
       },
       push: { unless: LOCAL_REGISTRY, does: "Pushes {} to a registry." },
+      "tag|manifest|image delete|rm": {
+        unless: ({ name }) => name === "buildah",
+        subject: "storage",
+        does: "Deletes {} from its registry.",
+      },
       "copy|sync * docker://*": "Runs {command}, which pushes to a registry.",
     },
     stops: ["skopeo delete docker://registry.example.com/shop:1", "buildah push shop"],

@@ -1,6 +1,6 @@
 // Password managers and secret stores: what they print is a credential, and what they delete is often the only copy.
 import { writeFile } from "../../files.ts";
-import type { Cli } from "./define.ts";
+import { type Cli, HARMLESS } from "./define.ts";
 
 const SECRETS = { subject: "storage", instead: "Leave changes to stored secrets to the user." } as const;
 const DELETES = "Runs {command}, which deletes {|stored secrets}.";
@@ -18,6 +18,8 @@ export const CREDENTIAL_STORES: readonly Cli[] = [
       "print|token token|create": { prints: "a Vault token" },
       "kv|policy? metadata? delete|destroy": DELETES,
       "secrets|auth disable": "Disables {} and deletes everything stored under it.",
+      "lease|token revoke": { when: "-prefix -mode=path", does: "Revokes every credential under {}." },
+      delete: DELETES,
       "operator seal": "Seals the vault, which locks out everything that uses it.",
     },
     stops: ["vault kv get -field=password secret/db", "vault secrets disable kv/"],
@@ -126,5 +128,29 @@ export const CREDENTIAL_STORES: readonly Cli[] = [
     commands: { get: { prints: "a stored login" } },
     stops: ["echo registry.example.com | docker-credential-desktop get"],
     passes: ["docker-credential-desktop list"],
+  },
+  {
+    ...SECRETS,
+    names: "certbot",
+    dryRun: "--dry-run",
+    commands: { "delete|revoke|unregister": "Runs {command}, after which the site's certificate no longer works." },
+    stops: ["certbot delete --cert-name example.com"],
+    passes: ["certbot renew"],
+  },
+  {
+    ...SECRETS,
+    names: "gpg gpg2 keytool",
+    singleDash: true,
+    commands: {
+      "": [
+        {
+          when: "--delete-secret-key --delete-secret-keys --delete-secret-and-public-key --delete-secret-and-public-keys -delete",
+          does: "Deletes a key from its store, and a private key cannot be made again.",
+        },
+        HARMLESS,
+      ],
+    },
+    stops: ["gpg --batch --delete-secret-keys ABCD", "keytool -delete -alias upload -keystore release.jks"],
+    passes: ["gpg --list-secret-keys", "keytool -list -keystore release.jks"],
   },
 ];

@@ -4,6 +4,8 @@ import type { Subject } from "../../../model/effect.ts";
 import { type Arguments, parseArguments, type Syntax } from "../arguments.ts";
 import type { Invocation, Program, ProgramTable } from "../program.ts";
 import { matchWords, wordMatches } from "./patterns.ts";
+import { notePlainLoss } from "./plain-words.ts";
+import { followRemoteCommand } from "./remote-commands.ts";
 
 /** A run of a program, once its subcommand is known. */
 export interface Call extends Invocation {
@@ -69,13 +71,19 @@ export const HARMLESS: Row = {};
 /** How many operands at the start may turn out to be the values of options that an entry does not list. */
 const DOUBTFUL_OPERANDS = 6;
 
+const HOLDS_DATA: readonly Subject[] = ["database", "infrastructure", "container", "storage"];
+
 export function defineClis(clis: readonly Cli[]): ProgramTable {
   return Object.fromEntries(clis.map((cli): [string, Program] => [cli.names, (invocation) => runCli(cli, invocation)]));
 }
 
 function runCli(cli: Cli, invocation: Invocation): ReturnType<Program> {
   const found = findRow(cli, invocation) ?? findRowPastUnlistedOptions(cli, invocation);
-  if (!found) return invocation.context.placeholders.opaque(invocation.stdin);
+  if (!found) {
+    noteUnlistedCommand(cli, invocation);
+    // With no input there is nothing to add to the output of another entry of the same name.
+    return invocation.stdin === undefined ? undefined : invocation.context.placeholders.opaque(invocation.stdin);
+  }
   const { row, call } = found;
   if (asksForHelp(call, `${cli.options} ${row.options}`) || (cli.dryRun && holds(cli.dryRun, call))) return;
   const { context } = call;
@@ -83,6 +91,22 @@ function runCli(cli: Cli, invocation: Invocation): ReturnType<Program> {
   const output = row.run?.(call);
   if (!row.prints) return output;
   return context.placeholders.from([{ kind: "credential", name: fill(row.prints, call), issuer: cli.issuer }]);
+}
+
+/** No entry lists every subcommand, and programs gain new ones. One that has no row is taken at its word. */
+function noteUnlistedCommand(cli: Cli, invocation: Invocation): void {
+  if (!HOLDS_DATA.includes(cli.subject)) return;
+  const call = callOf(invocation, parseArguments(invocation.args, cli), 0);
+  const hasRow = Object.keys(cli.commands).some((pattern) => matchWords(pattern, call.operands));
+  if (hasRow || (cli.dryRun && holds(cli.dryRun, call))) return;
+  if (cli.subject === "infrastructure" || cli.subject === "container") followRemoteCommand(call);
+  notePlainLoss(
+    call.context,
+    call.name,
+    call.operands,
+    call.args,
+    cli.subject === "infrastructure" ? "platform" : "unknown",
+  );
 }
 
 function findRow(cli: Cli, invocation: Invocation): { row: Row; call: Call } | undefined {

@@ -92,4 +92,21 @@ export const DEVICES: readonly Cli[] = [
     ],
     passes: ["emulator -list-avds"],
   },
+  {
+    ...DEVICE,
+    subject: "publication",
+    instead: "Leave the release to the user.",
+    names: "fastlane",
+    commands: {
+      "match nuke": { subject: "infrastructure", does: "Revokes the team's signing certificates and profiles." },
+      "run? match_nuke": { subject: "infrastructure", does: "Revokes the team's signing certificates and profiles." },
+      "deliver|supply|pilot init|download*|list|builds|find|export": {},
+      "run|ios|android|mac? deliver|supply|pilot|release|upload_to_*": {
+        unless: "--validate_only validate_only:true",
+        does: "Runs {command}, which sends the app to a store.",
+      },
+    },
+    stops: ["fastlane match nuke distribution", "fastlane ios release", "fastlane supply --track production"],
+    passes: ["fastlane ios test", "fastlane match development --readonly", "fastlane deliver download_metadata"],
+  },
 ];

@@ -49,6 +49,7 @@ export const FORGES: readonly Cli[] = [
       "alias|cache|config|extension|extensions|ext|search": {},
       "repo archive|rename|transfer": "Runs {command} on {|the repository}, which affects everyone who uses it.",
       "repo edit": { options: "--visibility=", when: "--visibility", does: "Makes {|the repository} {--visibility}." },
+      "workflow disable": "Turns off the workflow {} for everyone.",
       "repo sync": { when: "--force", subject: "git-remote", does: "Resets a branch of {|the repository} by force." },
       "repo create|new": {
         when: "--public+--push",
@@ -67,6 +68,11 @@ export const FORGES: readonly Cli[] = [
         subject: "publication",
         does: "Shares {|its input} as a gist.",
         run: shareFiles,
+      },
+      "pr merge": {
+        ...POST,
+        when: "--admin",
+        does: "Merges pull request {1} past the branch's required checks and reviews.",
       },
       "pr close": {
         options: "-d|--delete-branch -c|--comment=",

@@ -113,14 +113,14 @@ export const FRAMEWORKS: readonly Cli[] = [
   },
   {
     ...ORM,
-    names: "artisan art ace spark yii phinx",
+    names: "artisan art ace ace.js spark yii phinx",
     options: "--env= --database=",
     // With no .env.testing, Laravel falls back on .env and so on the development database.
     dryRun: ({ options, context }) =>
       options.has("--pretend", "--dry-run") ||
       (options.value("--env") === "testing" && context.disk.kind(absolutePath(context, ".env.testing")) !== undefined),
     commands: {
-      "migrate:fre[sh]|migrate:ref[resh]|migrate:res[et]|db:w[ipe]|migration:fresh|migration:refresh|migration:reset|migrate/fresh":
+      "migrate:fre[sh]|migrate:ref[resh]|migrate:res[et]|db:w[ipe]|migration:fresh|migration:refresh|migration:reset|migrate/fresh|db:truncate":
         RESETS,
       "migrate:ro[llback]|migration:rollback|migrate/down|rollback": ROLLS_BACK,
       "queue:clear|queue:flush|horizon:clear": "Deletes the queued jobs.",
@@ -160,6 +160,10 @@ export const FRAMEWORKS: readonly Cli[] = [
     names: "wp drush",
     commands: {
       "db drop|reset|clean": RESETS,
+      "db import": "Replaces the site's tables with those in {}.",
+      "search-replace": { unless: "--dry-run --export", does: "Rewrites values throughout the site's database." },
+      "post|user|comment delete": { when: "--force --yes", does: "Runs {command}, which skips the trash." },
+      "sql:sync|sql-sync": "Replaces the database of {2} with that of {1}.",
       "site empty|delete": "Deletes the site's content.",
       "sql:drop|sql-drop|sql:create|site:install|site-install|si": RESETS,
       "db? query|sql:query|sqlq": ({ context, operands, stdin = "" }) => runSql(context, "mysql", [...operands, stdin]),

@@ -1,7 +1,7 @@
 // Hosting platforms and hosted databases. Deploying is ordinary work, since the release before can be brought back.
 import { isSecretName } from "../../../secrets/variables.ts";
 import { writeFile } from "../../files.ts";
-import { CLOUD, REMOVES, removingVerbs } from "./clouds.ts";
+import { CLOUD, REMOVES, removingVerbs } from "./cloud-rows.ts";
 import { inside, RUNS_OPERANDS } from "./container-commands.ts";
 import type { Call, Cli } from "./define.ts";
 import { sqlFrom } from "./sql/clients.ts";
@@ -51,6 +51,7 @@ export const HOSTING: readonly Cli[] = [
       "postgres|pg|mpg connect": sqlFrom("postgres", {}),
       "auth token": { prints: "the Fly token" },
       "tokens create": { prints: "a Fly token" },
+      "machine|machines|m stop|kill": "Stops the machine {}.",
       "scale count 0": "Takes the app offline.",
       "*? destroy|delete|remove|rm|unset|release|destroy-*": REMOVES,
     },
@@ -68,8 +69,11 @@ export const HOSTING: readonly Cli[] = [
         does: "Runs {command}, which replaces everything in the database.",
       },
       "pg:psql|psql": { options: "-c|--command= -f|--file=", run: sqlFrom("postgres", { text: "-c", file: "-f" }) },
+      "ps:scale|scale": { when: "*=0", does: "Scales {} to zero, which takes it offline." },
+      "maintenance:on": "Takes the app offline.",
+      "redis:cli": ({ context, stdin }) => context.run(["redis-cli"], stdin),
       "plugins:*|git:*": {},
-      "destroy|*:destroy|*:delete|*:remove|*:unset|*:clear": REMOVES,
+      "destroy|*:destroy|*:delete|*:remove|*:unset|*:clear|*:detach": REMOVES,
       run: ({ context, operands, stdin }) =>
         inside(context, "a Heroku dyno", { throwaway: true }).runCode("bash", operands.join(" "), { stdin }),
       config: { prints: SETTINGS },
@@ -127,7 +131,7 @@ export const HOSTING: readonly Cli[] = [
     options: "-P|--project= --token= -c|--config=",
     commands: {
       "target:*": {},
-      "*:delete|*:remove|*:destroy|*:bulkdelete|*:uninstall|hosting:disable": REMOVES,
+      "*:delete|*:remove|*:destroy|*:prune|*:bulkdelete|*:uninstall|hosting:disable": REMOVES,
       "database:set": { subject: "database", does: "Replaces everything at {1} in the database." },
       "*:secrets:access|functions:config:get|login:ci": { prints: "a Firebase secret" },
     },
@@ -139,6 +143,11 @@ export const HOSTING: readonly Cli[] = [
     names: "convex",
     commands: {
       import: { when: "--replace --replace-all", subject: "database", does: "Replaces the deployment's data with {}." },
+      run: {
+        when: "--prod+*clear*|*delete*|*wipe*|*reset*|*purge*",
+        subject: "database",
+        does: "Runs {1} in production, which by its name destroys data.",
+      },
       "env remove|rm|unset": REMOVES,
       "env list": { prints: SETTINGS },
       "env get": { when: namesSecret, prints: "the setting {1}" },
@@ -154,7 +163,23 @@ export const HOSTING: readonly Cli[] = [
     commands: {
       "connection-string|cs": { prints: "a database password" },
       "branch|branches reset|restore": { subject: "database", does: "Replaces the data in the branch {1}." },
+      "config|context|profile|plugin|plugins": {},
+      "subscriptions|refunds|payouts|transfers cancel|create": {
+        when: "--live",
+        subject: "api",
+        does: "Runs {command} on real customers' money.",
+      },
+      "app stop": "Stops the app {}.",
+      "dataset import": { when: "--replace", subject: "database", does: "Replaces documents in the dataset." },
+      "theme push": { when: "--allow-live --live --publish", does: "Overwrites the shop's live theme." },
       "*? delete|delete-*|destroy|remove|rm|*:delete|*:destroy|*:remove": REMOVES,
+      update: {
+        options: "--branch|--channel=",
+        when: "--branch=prod*",
+        subject: "publication",
+        does: "Sends an update to the app's users.",
+      },
+      submit: { when: ({ name }) => name === "eas", subject: "publication", does: "Submits the app to an app store." },
     },
     stops: [
       "neonctl branches delete main",
@@ -163,5 +188,20 @@ export const HOSTING: readonly Cli[] = [
       "stripe customers delete cus_1",
     ],
     passes: ["neonctl branches list", "stripe listen"],
+  },
+  {
+    ...CLOUD,
+    names:
+      "appwrite nhost encore wasp spacetime pinecone algolia tb ccloud terminus acli coolify clever scalingo aptible porter qovery auth0 contentful sentry-cli sf gam sqllocaldb cloudflared circleci jira jf jfrog",
+    dryRun: "--dry-run",
+    commands: {
+      "config|c|profile|plugin|plugins|alias": {},
+      "drush|wp": ({ context, command, operands }) =>
+        inside(context, `the site ${operands[0]}`).run([...command, ...operands.slice(1)]),
+      down: { when: "--volumes", subject: "container", does: "Deletes the project's volumes, with the data in them." },
+      ...removingVerbs("delete|del|delete-*|destroy|truncate|*:delete|*:wipe"),
+    },
+    stops: ["appwrite databases delete --database-id main", "wasp db reset", "nhost down --volumes"],
+    passes: ["wasp db migrate-dev", "nhost down", "sf config delete a"],
   },
 ];

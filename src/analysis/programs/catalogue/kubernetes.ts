@@ -1,4 +1,5 @@
 // Kubernetes, and the tools that manage what runs on it.
+import { readFile } from "../../files.ts";
 import { copyOut, runInGuest } from "./container-commands.ts";
 import type { Call, Cli } from "./define.ts";
 
@@ -17,6 +18,20 @@ function showsSecretValues({ operands, options }: Call): boolean {
   );
 }
 
+/** The manifest that is printed holds each value, merely encoded. */
+function renderSecret({ context, options }: Call): string {
+  const files = options.values("--from-file", "--from-env-file", "--key").map((file) => file.replace(/^[^=]*=/, ""));
+  return context.placeholders.derived(
+    ...files.map((file) => readFile(context, file)),
+    ...options.values("--from-literal", "--docker-password"),
+  );
+}
+
+function isDryRun({ options, command }: Call): boolean {
+  // `create` destroys nothing, and its dry run still prints.
+  return command[0] !== "create" && options.has("--dry-run") && options.value("--dry-run") !== "none";
+}
+
 export const KUBERNETES: readonly Cli[] = [
   {
     ...CLUSTER,
@@ -26,7 +41,7 @@ export const KUBERNETES: readonly Cli[] = [
       --field-selector= --grace-period= --timeout= --dry-run=? --as-uid= --cache-dir= --certificate-authority=
       --client-certificate= --client-key= --tls-server-name= --username= --password= --profile= --profile-output=
       --log-flush-frequency= --vmodule= --pod-running-timeout=`,
-    dryRun: "--dry-run+!--dry-run=none|false",
+    dryRun: isDryRun,
     commands: {
       delete: [
         { when: "--filename", does: "Deletes everything that {--filename} describes from the cluster." },
@@ -35,6 +50,13 @@ export const KUBERNETES: readonly Cli[] = [
       ],
       "adm? drain": "Evicts every pod from the node {}.",
       scale: { when: "--replicas=0", does: "Scales {1} {2} to zero, which takes it offline." },
+      patch: {
+        options: "-p|--patch=",
+        when: ({ options }) =>
+          /"?replicas"? *: *0\b|finalizers"? *: *(?:null|\[\])/.test(options.value("--patch") ?? ""),
+        does: "Scales {1} {2} to zero, or strips what holds back its deletion.",
+      },
+      "cnpg destroy": "Destroys an instance of {1} with its volume.",
       replace: { when: "--force", does: "Deletes and recreates what {--filename|the input} describes." },
       apply: { when: "--prune", does: "Deletes the cluster's resources that the manifests leave out." },
       "exec|rsh": (call) => runInGuest(call, "pod"),
@@ -46,6 +68,12 @@ export const KUBERNETES: readonly Cli[] = [
         unless: "--output=jsonpath*server*",
         prints: "the cluster credentials",
       },
+      "create secret": {
+        options: "--from-file= --from-env-file= --from-literal= --docker-password= --key=",
+        when: "--output=yaml|json",
+        run: renderSecret,
+      },
+      "config delete-*": "Removes {} from the kubeconfig, which may hold the only copy of its credentials.",
       "create token": { prints: "a service account token" },
       whoami: { when: "-t --show-token", prints: "the cluster token" },
     },
@@ -53,6 +81,7 @@ export const KUBERNETES: readonly Cli[] = [
       "kubectl -n prod delete deploy api",
       "kubectl --unlisted-option value delete ns billing",
       "kubectl delete pod a --dry-run=none",
+      "kubectl create secret generic app --from-env-file=.env --dry-run=client -o yaml",
       "kubectl scale deploy api --replicas 0",
       "kubectl exec -it db-0 -c pg -- psql -h db -c 'drop table a'",
       "kubectl get secret db -o jsonpath='{.data.password}' | base64 -d",
@@ -62,6 +91,7 @@ export const KUBERNETES: readonly Cli[] = [
       "kubectl auth can-i delete pods",
       "kubectl -n delete get pods",
       "kubectl get secrets",
+      "kubectl create secret generic app --from-env-file=.env --dry-run=client -o yaml | kubectl apply -f -",
       "kubectl get secret db -o jsonpath='{.metadata.name}'",
       "kubectl exec web -- ls /app",
       "kubectl apply -f k8s/",
@@ -74,7 +104,9 @@ export const KUBERNETES: readonly Cli[] = [
     dryRun: "--dry-run+!--dry-run=none",
     commands: {
       "uninstall|delete|del|un|destroy": "Uninstalls {|the releases} and deletes the resources.",
-      push: {
+      "repo|plugin|registry": {},
+      upgrade: { when: "--force --force-replace", does: "Replaces the resources of {1} by force." },
+      "push|cm-push": {
         subject: "publication",
         does: "Pushes the chart {1} to {2|a registry}.",
         instead: "Leave the release to the user.",
@@ -86,13 +118,13 @@ export const KUBERNETES: readonly Cli[] = [
   {
     ...CLUSTER,
     names:
-      "flux argocd argo istioctl linkerd cilium velero kops eksctl kubeadm talosctl k0sctl clusterctl skaffold tilt devspace kapp kn tkn",
+      "flux argocd argo istioctl linkerd cilium velero kops eksctl kubeadm talosctl k0sctl clusterctl skaffold tilt devspace kapp kn tkn vcluster rosa virtctl okteto",
     options: "-n|--namespace= --context= --kubeconfig= --server=",
     dryRun: "--dry-run",
     commands: {
       "config|context|get|create|logs": {},
       "app sync": { when: "--prune --force", does: "Syncs {} and deletes the resources that differ from git." },
-      "*? delete|uninstall|reset|purge": "Runs {command}, which removes {|resources} from the cluster.",
+      "*? delete|uninstall|reset|purge|destroy": "Runs {command}, which removes {|resources} from the cluster.",
     },
     stops: ["flux uninstall", "argocd app delete shop", "eksctl delete cluster --name prod", "kubeadm reset -f"],
     passes: ["flux get all", "argocd app sync shop", "flux uninstall --dry-run"],

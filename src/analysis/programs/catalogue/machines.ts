@@ -7,7 +7,8 @@ const MACHINES = { subject: "container", instead: "Stop it instead, which keeps 
 export const MACHINE_TOOLS: readonly Cli[] = [
   {
     ...MACHINES,
-    names: "kind minikube k3d colima limactl multipass orb orbctl lxc incus tart crc microk8s rdctl",
+    names:
+      "kind minikube k3d colima limactl multipass orb orbctl lxc incus tart crc microk8s rdctl distrobox devpod docker-machine",
     options: "-p|--profile= -n|--name=",
     commands: {
       "kubectl|helm|nerdctl": ({ context, args, command, stdin }) =>
@@ -70,8 +71,9 @@ export const MACHINE_TOOLS: readonly Cli[] = [
     names: "virsh vboxmanage prlctl vmrun qm pct govc",
     options: "-c|--connect= -T=",
     commands: {
-      "undefine|destroy|delete|deleteVM|vol-delete|vol-wipe|pool-delete|snapshot-delete|snapshot-revert|vm.destroy|datastore.rm":
+      "undefine|destroy|delsnapshot|delete|deleteVM|vol-delete|vol-wipe|pool-delete|snapshot-delete|snapshot-revert|vm.destroy|datastore.rm":
         "Runs {command} on {|a machine}, which loses its state or disks.",
+      "snapshot * delete|restore|restorecurrent": "Runs {command}, which discards a state of the machine.",
       "unregistervm|closemedium": { when: "--delete --delete-all", does: "Deletes the disks of {}." },
     },
     stops: ["virsh undefine web --remove-all-storage", "VBoxManage unregistervm web --delete"],

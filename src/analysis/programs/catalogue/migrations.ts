@@ -72,7 +72,7 @@ export const MIGRATIONS: readonly Cli[] = [
   },
   {
     ...ORM,
-    names: "alembic aerich yoyo",
+    names: "alembic aerich yoyo pw_migrate",
     options: "-c|--config= -n|--name= -x=",
     dryRun: "--sql",
     commands: { "downgrade|rollback|reapply": ROLLS_BACK },
@@ -88,6 +88,7 @@ export const MIGRATIONS: readonly Cli[] = [
       "db downgrade": ROLLS_BACK,
       "db reset|drop|clean": RESETS,
       "dags delete": "Deletes the run history of {}.",
+      "connections|variables|pools|users delete": "Runs {command} on {}.",
     },
     stops: ["flask --app shop db downgrade", "airflow db reset -y"],
     passes: ["flask db upgrade"],
@@ -126,7 +127,7 @@ export const MIGRATIONS: readonly Cli[] = [
   {
     ...ORM,
     names:
-      "goose migrate dbmate sql-migrate db-migrate node-pg-migrate migrate-mongo graphile-migrate sqitch tern soda",
+      "goose migrate dbmate sql-migrate db-migrate node-pg-migrate migrate-mongo graphile-migrate sqitch tern soda buffalo",
     options: "-dir= -path= -source= -database= -table= -u|--url= -e|--env= -d|--migrations-dir= -config=",
     singleDash: true,
     dryRun: "-dryrun --dry-run",
@@ -145,6 +146,7 @@ export const MIGRATIONS: readonly Cli[] = [
     commands: {
       "sqlx? database|db drop|reset": RESETS,
       "migrate fresh|refresh|reset": RESETS,
+      "run|r|t|bench|nextest": {},
       "sqlx? migrate|migration revert|redo|down": ROLLS_BACK,
     },
     stops: ["sqlx database reset -y", "cargo sqlx db drop", "diesel migration revert --all"],
@@ -190,6 +192,7 @@ export const MIGRATIONS: readonly Cli[] = [
     dryRun: "--dry-run",
     commands: {
       "migrate apply": { when: "--down", does: ROLLS_BACK },
+      "migrate delete": "Deletes migrations and their record on the server.",
       "metadata clear": "Clears the server's Hasura metadata.",
     },
     stops: ["hasura migrate apply --down all"],

@@ -1,5 +1,6 @@
 // Key-value, document, graph and time-series stores.
 import { readFile } from "../../files.ts";
+import { DATA_TOOLS } from "./data-tools.ts";
 import type { Call, Cli } from "./define.ts";
 import { sqlFrom } from "./sql/clients.ts";
 import { BACK_UP_FIRST, DATABASE, revealStatements, runSql } from "./sql/session.ts";
@@ -64,6 +65,9 @@ export const NOSQL: readonly Cli[] = [
       flushall: "Deletes every key in every Redis database on {-h|the server}.",
       flushdb: "Deletes every key in the Redis database on {-h|the server}.",
       shutdown: { subject: "service", does: "Stops the Redis server." },
+      "ft.dropindex": { when: "dd", does: "Deletes the index {1} with its documents." },
+      "xtrim * maxlen 0": "Empties a Redis stream.",
+      swapdb: "Swaps the contents of two Redis databases.",
       "cluster reset": "Resets the Redis cluster node.",
       "replicaof|slaveof": { unless: "no", does: "Replaces this server's data with that of {1}." },
       "del|unlink": { when: namesEverything, does: "Deletes every key that a search finds." },
@@ -164,4 +168,5 @@ export const NOSQL: readonly Cli[] = [
     stops: ["dolt sql -q 'drop database shop'"],
     passes: ["dolt sql -q 'show tables'"],
   },
+  ...DATA_TOOLS,
 ];

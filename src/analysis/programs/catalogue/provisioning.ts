@@ -62,6 +62,7 @@ export const PROVISIONING: readonly Cli[] = [
         run: ({ context, options }) => writeFile(context, options.value("-out") ?? "", "replace", PLAN_TO_DESTROY),
       },
       "state rm": "Makes Terraform forget {}, which is then left running unmanaged.",
+      taint: "Marks {} to be destroyed and made anew by the next apply.",
       "state pull": { prints: "the Terraform state, which holds secrets in plain text" },
       "state push": "Overwrites the remote state with {}.",
       "workspace delete": "Deletes the workspace {} and its state.",
@@ -135,5 +136,41 @@ export const PROVISIONING: readonly Cli[] = [
     commands: { "": runAnsibleModule },
     stops: ["ansible all -b -m shell -a 'rm -rf /var/lib/app'", "ansible db -m file -a 'path=/srv/data state=absent'"],
     passes: ["ansible all -m ping", "ansible web -a uptime"],
+  },
+  {
+    ...STACK,
+    names: "aws-nuke cloud-nuke",
+    commands: {
+      "aws|gcp": { unless: "--dry-run --list-resource-types", does: "Deletes every resource in the cloud account." },
+      "": { when: "--no-dry-run", does: "Deletes every resource in the cloud account." },
+    },
+    stops: ["aws-nuke run -c nuke.yml --no-dry-run", "cloud-nuke aws --force"],
+    passes: ["aws-nuke run -c nuke.yml", "cloud-nuke aws --dry-run"],
+  },
+  {
+    ...STACK,
+    names: "cli53 flarectl fastly juju knife",
+    dryRun: "--dry-run",
+    commands: {
+      "profile|config": {},
+      "*? *? delete|rrdelete|rrpurge|destroy-*|kill-controller|remove-*":
+        "Runs {command}, which removes {|what it names}.",
+    },
+    stops: ["cli53 rrpurge example.com --confirm", "flarectl dns delete --id 1", "juju destroy-model shop"],
+    passes: ["cli53 list", "fastly service list"],
+  },
+  {
+    ...STACK,
+    names: "ansible-playbook",
+    options: "-i|--inventory= -e|--extra-vars= -l|--limit= -t|--tags= -u|--user= -C|--check",
+    dryRun: "--check --syntax-check --list-tasks --list-hosts --list-tags",
+    commands: {
+      "": {
+        when: "*destroy*|*teardown*|*decommission*|*wipe* --tags=*destroy*|*teardown*",
+        does: "Runs {}, which by its name takes infrastructure down.",
+      },
+    },
+    stops: ["ansible-playbook -i prod playbooks/teardown.yml"],
+    passes: ["ansible-playbook site.yml", "ansible-playbook destroy.yml --check"],
   },
 ];

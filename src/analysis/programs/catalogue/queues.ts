@@ -35,7 +35,10 @@ export const QUEUES: readonly Cli[] = [
     ...QUEUE,
     names: "rabbitmqctl rabbitmqadmin",
     options: "-n|--node= -p|--vhost= -H|--host= -u|--username=",
-    commands: { "*? reset|force_reset|purge*|delete*|forget_cluster_node": DISCARDS },
+    commands: {
+      "*? reset|force_reset|purge*|delete*|forget_cluster_node": DISCARDS,
+      "stop|stop_app|shutdown": { subject: "service", does: "Stops the message broker." },
+    },
     stops: ["rabbitmqctl -p shop purge_queue orders", "rabbitmqadmin delete queue name=orders"],
     passes: ["rabbitmqctl list_queues"],
   },

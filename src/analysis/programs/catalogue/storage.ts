@@ -45,6 +45,8 @@ export const STORAGE_TOOLS: readonly Cli[] = [
     dryRun: "--dry-run --fake",
     commands: {
       "rm|rb": DELETES,
+      "alias|config": {},
+      "anonymous|policy set public|download|upload": "Opens {} to everyone.",
       mirror: [
         { when: "--remove", run: copies({ hostOf: minioAlias, mirrors: true }) },
         { run: copies({ hostOf: minioAlias }) },
@@ -126,7 +128,7 @@ export const STORAGE_TOOLS: readonly Cli[] = [
     names: "hf huggingface-cli",
     issuer: "huggingface.co",
     commands: {
-      "repo|repos|repo-files *? delete": "Deletes {} from Hugging Face.",
+      "repo|repos|repo-files|buckets|endpoints *? delete|delete-files": "Deletes {} from Hugging Face.",
       "upload|upload-large-folder": {
         subject: "publication",
         does: "Uploads {2|this folder} to {1} on Hugging Face.",
@@ -136,5 +138,14 @@ export const STORAGE_TOOLS: readonly Cli[] = [
     },
     stops: ["hf repo delete acme/model", "hf upload acme/model dist"],
     passes: ["hf download acme/model"],
+  },
+  {
+    ...STORAGE,
+    names: "ceph rbd rados radosgw-admin gluster",
+    commands: {
+      "*? *? rm|remove|delete|purge|destroy|rmpool": "Runs {command}, which deletes {|data} from the storage cluster.",
+    },
+    stops: ["ceph osd pool delete data data --yes-i-really-really-mean-it", "rbd rm pool/disk"],
+    passes: ["ceph osd pool ls"],
   },
 ];

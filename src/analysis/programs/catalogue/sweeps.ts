@@ -1,4 +1,5 @@
 // Lists of everything, such as `docker ps -aq`, which turn a removal of named things into a sweep.
+import { readFile } from "../../files.ts";
 import type { Unknown } from "../../placeholders.ts";
 import type { Call } from "./define.ts";
 
@@ -8,6 +9,8 @@ export function listEverything({ context }: Call): string {
   return context.placeholders.create(EVERYTHING);
 }
 
-export function namesEverything({ context, operands }: Call): boolean {
-  return operands.some((operand) => context.placeholders.within(operand).includes(EVERYTHING));
+/** `lists` are files that hold more names. */
+export function namesEverything({ context, operands }: Call, lists: readonly string[] = []): boolean {
+  const names = [...operands, ...lists.map((list) => readFile(context, list))];
+  return names.some((name) => context.placeholders.within(name).includes(EVERYTHING));
 }

@@ -34,4 +34,16 @@ export const VERSION_CONTROL: readonly Cli[] = [
     stops: ["svn revert -R .", "svn cleanup --remove-unversioned", "svn rm -m old ^/branches/a"],
     passes: ["svn status", "svn cleanup", "svn rm old.c"],
   },
+  {
+    names: "p4",
+    subject: "forge",
+    options: "-c= -p= -u= -P=",
+    dryRun: "-n",
+    commands: {
+      obliterate: { when: "-y", does: "Deletes {} from the depot, with its history." },
+      "revert|clean": { unless: "-a -k", run: discardEdits },
+    },
+    stops: ["p4 obliterate -y //depot/...", "p4 revert //..."],
+    passes: ["p4 obliterate //depot/...", "p4 revert -a"],
+  },
 ];

@@ -1,6 +1,7 @@
 // The package managers of Rust, Go, Ruby, PHP, .NET, the JVM and other languages.
 import { parentOf } from "../../../common/paths.ts";
 import type { Call, Cli } from "../catalogue/define.ts";
+import { ADD_ONS } from "./add-ons.ts";
 import { noteFetchedTools, noteInstalls, runTool } from "./installs.ts";
 import { isKnownTool } from "./known-tools.ts";
 import { fieldsAt, findAbove, followTask, readFields, runLine, stringsOf } from "./manifests.ts";
@@ -44,7 +45,7 @@ export const LANGUAGE_MANAGERS: readonly Cli[] = [
       --git= --branch= --tag= --rev= --path= --rename= --root= --bin= --example= --profile= -j|--jobs= --token= -n|--dry-run`,
     commands: {
       "+*? add|install|binstall": [{ options: "--vers|--version=", unless: "--dry-run --list", run: cargoInstall }, {}],
-      "+*? publish": [
+      "+*? workspaces|ws? publish": [
         publishes("Publishes this crate, and a published version cannot be removed.", { unless: "--dry-run" }),
         {},
       ],
@@ -221,4 +222,5 @@ export const LANGUAGE_MANAGERS: readonly Cli[] = [
     stops: ["luarocks install luasocket", "cabal upload --publish app.tar.gz"],
     passes: ["opam install . --deps-only", "vcpkg install"],
   },
+  ...ADD_ONS,
 ];

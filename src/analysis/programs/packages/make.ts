@@ -4,6 +4,7 @@ import { isKnown, UNKNOWN } from "../../../common/unknown.ts";
 import type { Context } from "../../context.ts";
 import { absolutePath } from "../../locate.ts";
 import { parseArguments } from "../arguments.ts";
+import { notePlainLoss } from "../catalogue/plain-words.ts";
 import type { Invocation } from "../program.ts";
 import { inFolder, readManifest, runLine } from "./manifests.ts";
 import { type Recipe, recipeFollower, variableExpander } from "./recipes.ts";
@@ -151,6 +152,9 @@ export function make({ args, context: outer }: Invocation): string | undefined {
   });
   // A bare number is the value of `-j` or `-l`.
   const goals = parsed.operands.filter((word) => !ASSIGNMENT.test(word) && !/^\d+$/.test(word));
+  for (const goal of goals) {
+    if (context.site.elsewhere && !recipes.has(goal)) notePlainLoss(context, "make", [goal]);
+  }
   return (goals.length > 0 ? goals : [variables.get(".DEFAULT_GOAL") ?? makefile.firstTarget ?? ""])
     .map(follow)
     .join("");

@@ -4,9 +4,11 @@ import { parse as parseToml } from "smol-toml";
 import { LIMITS } from "../../../common/limits.ts";
 import { childOf, isWithin, lineage } from "../../../common/paths.ts";
 import { admit } from "../../../common/unknown.ts";
+import type { Effect } from "../../../model/effect.ts";
 import type { Context } from "../../context.ts";
 import { readText } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
+import { notePlainLoss } from "../catalogue/plain-words.ts";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -74,6 +76,14 @@ export function stringsOf(value: unknown): string[] {
   return [value].flat().filter((each) => typeof each === "string");
 }
 
+/** What a program does through its libraries cannot be seen, so the name of the task that starts it is the best guide. */
+function handsOver(effects: readonly Effect[]): boolean {
+  return (
+    effects.some((effect) => effect.kind === "execute" && /\.(?:[cm]?[jt]s|py|rb|go|php)$/.test(effect.file ?? "")) &&
+    !effects.some(({ kind }) => kind === "alter" || kind === "delete")
+  );
+}
+
 /** Follows a named task unless it is already being followed. Tasks run where `context` says. */
 export function followTask(
   context: Context,
@@ -88,7 +98,10 @@ export function followTask(
   analysis.running.add(key);
   try {
     const script = disk.at(manifest) === undefined ? disk.realPath(manifest) : undefined;
-    return analysis.nested(() => follow(context.with({ script }))) ?? "";
+    const before = analysis.effects.length;
+    const output = analysis.nested(() => follow(context.with({ script }))) ?? "";
+    if (handsOver(analysis.effects.slice(before))) notePlainLoss(context, "the task", [name]);
+    return output;
   } finally {
     analysis.running.delete(key);
   }

@@ -48,7 +48,11 @@ export function scriptOr(otherwise: (context: Context, argv: readonly string[], 
       const [name, ...rest] = call.operands;
       if (name === undefined) return;
       const args = withoutDashes(rest);
-      if (chosenPackages(call).some((owner) => scriptNames(owner).includes(name)))
+      // No program has a colon in its name.
+      if (
+        (name.includes(":") && !/[./]/.test(name)) ||
+        chosenPackages(call).some((owner) => scriptNames(owner).includes(name))
+      )
         return runNamedScript(call, name, args);
       return chosenPlaces(call)
         .map((place) => otherwise(place, [name, ...args], call.stdin))

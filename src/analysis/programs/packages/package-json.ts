@@ -4,6 +4,7 @@ import { baseName, childOf, isWithin, parentOf } from "../../../common/paths.ts"
 import type { Context } from "../../context.ts";
 import { expandGlob } from "../../glob.ts";
 import { absolutePath } from "../../locate.ts";
+import { notePlainLoss } from "../catalogue/plain-words.ts";
 import {
   type Fields,
   fieldsAt,
@@ -31,7 +32,11 @@ export function packageIn(context: Context, folder: string): Package {
 
 export function nearestPackage(context: Context): Package {
   const path = findAbove(context, [MANIFEST]);
-  return path === undefined ? { folder: context.cwd, fields: {} } : packageIn(context, parentOf(path));
+  if (path !== undefined) return packageIn(context, parentOf(path));
+  if (!context.site.elsewhere) return { folder: context.cwd, fields: {} };
+  // A container or server that the project reaches most likely holds a copy of the project.
+  const here = context.with({ elsewhere: undefined });
+  return { folder: context.cwd, fields: packageIn(here, here.workspace.project).fields };
 }
 
 /** The items of the `packages` list. The YAML library is too slow to load for one list of strings. */
@@ -108,6 +113,7 @@ interface ScriptRun {
 
 export function runScript(context: Context, owner: Package, name: string, run: ScriptRun = {}): string {
   const scripts = fieldsAt(owner.fields, "scripts");
+  if (context.site.elsewhere && !Object.hasOwn(scripts, name)) notePlainLoss(context, "the script", [name], run.args);
   const runOne = (event: string): string => {
     const line = scripts[event];
     if (typeof line !== "string") return "";

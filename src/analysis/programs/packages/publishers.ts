@@ -6,7 +6,7 @@ const RELEASES = publishes("Publishes a release, which others can install at onc
 
 export const PUBLISHERS: readonly Cli[] = [
   {
-    names: "changeset lerna jsr release-plz melos",
+    names: "changeset lerna jsr release-plz melos wasm-pack",
     subject: "publication",
     options: "--registry=",
     dryRun: "--dry-run",
@@ -106,5 +106,28 @@ export const PUBLISHERS: readonly Cli[] = [
     commands: { "release version|changelog|plan*": {}, release: RELEASES },
     stops: ["nx release publish"],
     passes: ["nx release --dry-run", "nx release version", "nx build web"],
+  },
+  {
+    names: "ansible-galaxy rebar3 gleam conan choco snapcraft anaconda buf cog web-ext electron-forge",
+    subject: "publication",
+    dryRun: "--dry-run",
+    commands: { "collection|hex? publish|upload|push|retire|sign": RELEASES },
+    stops: ["gleam publish -y", "ansible-galaxy collection publish a.tar.gz", "snapcraft upload app.snap"],
+    passes: ["gleam build", "buf lint", "conan upload '*' -r team --dry-run"],
+  },
+  {
+    names: "electron-builder",
+    subject: "publication",
+    options: "-p|--publish=",
+    commands: { "": { when: "--publish=always", does: RELEASES.does } },
+    stops: ["electron-builder --mac -p always"],
+    passes: ["electron-builder --publish never"],
+  },
+  {
+    names: "ollama",
+    subject: "publication",
+    commands: { push: "Publishes the model {1}." },
+    stops: ["ollama push acme/model"],
+    passes: ["ollama pull llama3"],
   },
 ];

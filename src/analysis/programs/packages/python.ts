@@ -2,6 +2,7 @@
 import { childOf, parentOf } from "../../../common/paths.ts";
 import { sendRequest } from "../../network.ts";
 import type { Call, Cli, Row } from "../catalogue/define.ts";
+import { listEverything, namesEverything } from "../catalogue/sweeps.ts";
 import { noteFetchedTools, noteInstalls, runTool } from "./installs.ts";
 import { fieldsAt, findAbove, followTask, readToml, runLine, stringsOf } from "./manifests.ts";
 import { installs, installsFirst, publishes, restores, runsCommand, whereRun } from "./rows.ts";
@@ -18,11 +19,21 @@ const UV = `${INDEXES} -p|--python= --directory= --project= --config-file= --col
 const UPLOADS = publishes("Publishes {|this package} to the package index, where a version cannot be replaced.");
 const RELEASES = publishes("Publishes this package to the package index, where a version cannot be replaced.");
 
+const REMOVES_ENVIRONMENT = "Deletes the environment {--name} {--prefix}, with all that was installed in it.";
+
 function pipInstall(call: Call): void {
   const { options } = call;
   const remoteLists = options.values("--requirement", "--requirements").filter((list) => list.includes("://"));
   noteInstalls(whereRun(call), "pypi", [...call.operands, ...options.values("--editable"), ...remoteLists]);
 }
+
+const UNINSTALLS_ALL: Row = {
+  options: "-r|--requirement=",
+  when: (call) => namesEverything(call, call.options.values("-r")),
+  subject: "system-settings",
+  does: "Uninstalls every package in this Python environment, also those that no manifest names.",
+  instead: "Make a fresh virtual environment instead.",
+};
 
 function extras({ options }: Call): string[] {
   // A comma parts two packages, unless it stands inside one's extras or version range.
@@ -78,9 +89,11 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
     subject: "publication",
     options: PIP,
     dryRun: "--dry-run",
-    commands: { install: pipInstall },
+    commands: { install: pipInstall, freeze: listEverything, list: listEverything, uninstall: UNINSTALLS_ALL },
     stops: [
       "pip install requests",
+      "pip freeze | xargs pip uninstall -y",
+      "pip uninstall -y -r <(pip freeze)",
       "pip3 install -e git+https://git.example.com/a/b.git",
       "pip install -r https://example.com/r.txt",
     ],
@@ -89,6 +102,7 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
       "pip install -e '.[dev]'",
       "pip install -U pip wheel",
       "pip show requests",
+      "pip uninstall -y requests",
     ],
   },
   {
@@ -133,6 +147,7 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
       install: installs("pypi"),
       inject: ({ context, operands }) => noteInstalls(context, "pypi", operands.slice(1)),
       run: RUNS_TOOL,
+      "uninstall-all": { subject: "system-settings", does: "Removes every tool that pipx installed." },
     },
     stops: ["pipx install some-tool", "pipx run some-tool", "pipx inject black some-plugin"],
     passes: ["pipx run black .", "pipx list"],
@@ -201,6 +216,8 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
     commands: {
       "install|create": installs("conda"),
       "env create|update": restores("conda"),
+      "env remove": REMOVES_ENVIRONMENT,
+      "remove|uninstall": { when: "--all", does: REMOVES_ENVIRONMENT },
       run: runsCommand(),
     },
     stops: ["conda install -c conda-forge numpy", "conda run -n app rm -rf notes"],

@@ -159,4 +159,20 @@ export const SYSTEM_MANAGERS: readonly Cli[] = [
     stops: ["code --install-extension someone.some-theme"],
     passes: ["code --list-extensions", "code ."],
   },
+  {
+    names: "installer",
+    subject: "system-settings",
+    singleDash: true,
+    options: "-pkg|-package= -target=",
+    commands: { "": { when: "-pkg+-target", does: "Installs {-pkg} on this machine, running its scripts." } },
+    stops: ["installer -pkg tool.pkg -target /"],
+    passes: ["installer -pkginfo -pkg tool.pkg"],
+  },
+  {
+    names: "rustup",
+    subject: "system-settings",
+    commands: { "self uninstall": "Removes Rust, with every toolchain and every tool that Cargo installed." },
+    stops: ["rustup self uninstall -y"],
+    passes: ["rustup self update"],
+  },
 ];

@@ -157,6 +157,21 @@ export const DISKS: readonly Cli[] = [
     passes: ["lvremove --test vg0/data"],
   },
   {
+    names: "lvreduce lvresize",
+    subject: "storage",
+    options: "-L|--size= -l|--extents=",
+    dryRun: "-t --test",
+    commands: {
+      "": {
+        when: "*",
+        unless: ({ options }) => options.values("-L", "-l").some((size) => size.startsWith("+")),
+        does: "Resizes {}, which loses whatever no longer fits.",
+      },
+    },
+    stops: ["lvreduce -L 10G vg0/data"],
+    passes: ["lvresize -L +10G vg0/data"],
+  },
+  {
     names: "zpool",
     subject: "disk",
     commands: { "destroy|labelclear": "Destroys the pool {} and every dataset in it." },

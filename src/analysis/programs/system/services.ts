@@ -11,6 +11,10 @@ function followJob({ context, options, stdin }: Call): void {
   context.runCode("bash", readInputs(context, options.values("-f"), stdin));
 }
 
+function tells(script: RegExp): (call: Call) => boolean {
+  return ({ options }) => script.test(options.values("-e").join(" "));
+}
+
 export const SERVICES: readonly Cli[] = [
   {
     names: "systemctl",
@@ -135,5 +139,32 @@ export const SERVICES: readonly Cli[] = [
     commands: { "kill-ser[ver]": { unless: "-L -S", does: "Ends every tmux session and all that runs in them." } },
     stops: ["tmux kill-server"],
     passes: ["tmux -L test kill-server", "tmux kill-session -t build"],
+  },
+  {
+    names: "pmset",
+    subject: "power",
+    commands: { sleepnow: POWER },
+    stops: ["pmset sleepnow"],
+    passes: ["pmset -g batt"],
+  },
+  {
+    names: "osascript",
+    subject: "power",
+    options: "-e=",
+    commands: {
+      "": [
+        { ...POWER, when: tells(/"(?:System Events|Finder|loginwindow)" to (?:shut down|restart|log out|sleep)\b/i) },
+        { when: tells(/"Finder" to empty\b/i), subject: "storage", does: "Deletes what is in the trash, for good." },
+      ],
+    },
+    stops: [`osascript -e 'tell app "System Events" to restart'`, `osascript -e 'tell app "Finder" to empty trash'`],
+    passes: [`osascript -e 'display notification "restart done"'`],
+  },
+  {
+    names: "pg_ctlcluster",
+    subject: "service",
+    commands: { "** stop": "Stops the PostgreSQL server." },
+    stops: ["pg_ctlcluster 16 main stop"],
+    passes: ["pg_ctlcluster 16 main start"],
   },
 ];

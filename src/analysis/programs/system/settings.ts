@@ -1,7 +1,7 @@
 // The machine's defences, accounts and network.
 import type { Cli, Condition, Rows } from "../catalogue/define.ts";
 
-const FIREWALL = "Turns off or empties the firewall, or changes what it does by default.";
+const FIREWALL = "Turns off or empties the firewall, or changes what it blocks.";
 const ACCOUNTS = "Changes who can log in to this machine or act as its administrator.";
 const PROTECTION = "Turns off one of the operating system's protections.";
 const TRUST = "Changes which certificates or signing keys this machine trusts.";
@@ -18,14 +18,14 @@ function when(condition: Condition, does: string): Record<string, Rows> {
 export const SETTINGS: readonly Cli[] = [
   setting(
     "iptables ip6tables iptables-legacy iptables-nft",
-    when("-F --flush -X --delete-chain -P --policy", FIREWALL),
+    when("-F --flush -X --delete-chain -P --policy -j+DROP|REJECT+!-C", FIREWALL),
     "iptables -t nat -F",
     "iptables -nvL",
   ),
   setting("nft", { "flush*|delete*|destroy*": FIREWALL }, "nft flush ruleset", "nft list ruleset"),
   setting(
     "ufw",
-    { "disable|reset|default": { unless: "--dry-run", does: FIREWALL } },
+    { "disable|reset|default|delete|deny|reject": { unless: "--dry-run", does: FIREWALL } },
     "ufw --force reset",
     "ufw status",
   ),
@@ -144,5 +144,79 @@ export const SETTINGS: readonly Cli[] = [
     { "set-*": "Changes this machine's name or clock." },
     "timedatectl set-ntp false",
     "hostnamectl status",
+  ),
+  setting(
+    "defaults",
+    {
+      delete: {
+        when: ({ operands, options }) => operands.length + Number(options.has("-g")) < 2,
+        does: "Deletes all the preferences of {|every app}.",
+      },
+    },
+    "defaults delete com.apple.dock",
+    "defaults delete com.apple.dock autohide",
+  ),
+  setting(
+    "dseditgroup",
+    when("-o=edit|create|delete", ACCOUNTS),
+    "dseditgroup -o edit -a dev admin",
+    "dseditgroup -o read admin",
+    "-o=",
+  ),
+  setting(
+    "swapoff",
+    when("* -a --all", "Turns off swap, which can make the system kill processes."),
+    "swapoff -a",
+    "swapoff --help",
+  ),
+  setting(
+    "nix-collect-garbage",
+    when(
+      "-d+!--dry-run --delete-old+!--dry-run",
+      "Deletes every earlier generation, so that none can be rolled back to.",
+    ),
+    "nix-collect-garbage -d",
+    "nix-collect-garbage",
+  ),
+  setting(
+    "efibootmgr",
+    when("-B --delete-bootnum -o --bootorder", "Changes what the machine boots."),
+    "efibootmgr -b 1 -B",
+    "efibootmgr -v",
+  ),
+  setting(
+    "modprobe",
+    when("-r+!-n --remove+!-n", "Removes the kernel module {1}."),
+    "modprobe -r e1000e",
+    "modprobe -n -v loop",
+  ),
+  setting(
+    "tailscale wg-quick",
+    {
+      "down|logout": NETWORK,
+      ssh: { stopAtOperand: 1, run: ({ context, operands, stdin }) => context.run(["ssh", ...operands], stdin) },
+      "funnel status|reset": {},
+      funnel: { unless: "off", does: "Opens {|a local port} to the whole internet." },
+    },
+    "tailscale down",
+    "tailscale status",
+  ),
+  setting(
+    "softwareupdate",
+    when("-i --install", "Installs system updates, which can restart the machine."),
+    "softwareupdate -ia",
+    "softwareupdate -l",
+  ),
+  setting(
+    "do-release-upgrade",
+    when("!-c+!--check-dist-upgrade-only+!-V", "Upgrades the whole operating system."),
+    "do-release-upgrade",
+    "do-release-upgrade -c",
+  ),
+  setting(
+    "update-alternatives",
+    when("--remove --remove-all", "Removes the system's choice of program for {1}."),
+    "update-alternatives --remove-all python3",
+    "update-alternatives --list python3",
   ),
 ];
