@@ -5,15 +5,12 @@ import { generateSigningKey } from "../audit/signing.ts";
 import { displayText } from "../common/display.ts";
 import { stateFolder } from "../common/state-folder.ts";
 import { describeProblem, loadConfig } from "../policy/index.ts";
+import { counted } from "../report/words.ts";
 import { followLinks } from "../storage/files.ts";
 import { createWorkspace } from "../workspace/index.ts";
 import { paint, print, printError, printJson } from "./terminal.ts";
 
 const EXIT_CODES: Readonly<Record<Verification["status"], number>> = { intact: 0, tampered: 1, unreadable: 2 };
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 export function ownStateFolder(): string {
   return stateFolder(createWorkspace({ cwd: process.cwd() }).home);

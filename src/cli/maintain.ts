@@ -4,9 +4,10 @@ import { AuditLog, auditOptions } from "../audit/index.ts";
 import { rotateSigningKey } from "../audit/signing.ts";
 import { displayText } from "../common/display.ts";
 import { describeProblem, loadConfig } from "../policy/index.ts";
+import { counted } from "../report/words.ts";
 import { errorMessage } from "../storage/files.ts";
 import { DAY_MS, sweepState } from "../storage/sweep.ts";
-import { counted, ownStateFolder } from "./audit.ts";
+import { ownStateFolder } from "./audit.ts";
 import { print, printError, printJson } from "./terminal.ts";
 
 const KEY_DAYS = 365;

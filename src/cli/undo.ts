@@ -4,13 +4,13 @@ import { displayText } from "../common/display.ts";
 import { isWithin, lineage } from "../common/paths.ts";
 import { showPath } from "../common/places.ts";
 import type { Workspace } from "../model/workspace.ts";
+import { counted } from "../report/words.ts";
 import { DAY_MS } from "../storage/sweep.ts";
 import { planRestore, type RestoreOptions, type Step } from "../undo/plan.ts";
 import { isChange, restore } from "../undo/restore.ts";
 import type { Header, Snapshot } from "../undo/snapshot.ts";
 import { listSnapshots, readSnapshot, storeOf, wasRestored } from "../undo/store.ts";
 import { createWorkspace } from "../workspace/index.ts";
-import { counted } from "./audit.ts";
 import { confirm, hasTerminal, paint, print, printJson } from "./terminal.ts";
 
 const STEPS_SHOWN = 40;

@@ -11,7 +11,7 @@ import { isDomain } from "../policy/patterns.ts";
 import { REDACTED } from "../secrets/values.ts";
 import { judged, type LoggedCall } from "./call.ts";
 
-export const OFTEN = 3;
+const OFTEN = 3;
 
 /** An agent must not be able to get these lifted by asking until the user tires. */
 const GUARDS_THE_GUARD = ["persistence.guard-switch", "persistence.harness", "persistence.policy"];

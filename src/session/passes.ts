@@ -5,7 +5,7 @@ const fs = process.getBuiltinModule("node:fs");
 
 export const PASS_MINUTES = 10;
 export const QUESTION_MINUTES = 60;
-export const CODE_LENGTH = 8;
+const CODE_LENGTH = 8;
 const MINUTE_MS = 60_000;
 const VERSION = 1;
 

@@ -55,7 +55,7 @@ export function isOwn(path: string, { created }: SessionState): boolean {
 }
 
 /** The downloads and secrets that earlier calls put at a path, or with `tree` anywhere under it. */
-export function originsAt(realPath: string, tree: boolean, state: SessionState): Origin[] {
+function originsAt(realPath: string, tree: boolean, state: SessionState): Origin[] {
   const path = storedName(realPath);
   const above = lineage(path).flatMap((holder) => {
     const history = entryOf(state.files, holder);

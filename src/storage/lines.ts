@@ -19,7 +19,7 @@ function readAt(file: number, offset: number, length: number): Buffer {
   return buffer.subarray(0, fs.readSync(file, buffer, 0, length, offset));
 }
 
-export function* linesForwards(file: number): Generator<Line> {
+function* linesForwards(file: number): Generator<Line> {
   for (let offset = 0, length = FIRST_READ_BYTES; ; ) {
     const chunk = readAt(file, offset, length);
     let start = 0;
