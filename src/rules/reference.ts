@@ -32,7 +32,7 @@ const INTRODUCTION = `# Rules
 
 What agent-shield stops with no configuration. A rule judges an effect, so it gives the same verdict whether that comes
 from a file tool, a redirect, inline code, a script or PowerShell. Nothing lifts a **deny**. An **ask** can be approved,
-or quieted by an [exception](configuration.md). The strict rules apply only at \`level = "strict"\`.
+or quieted by an [exception](policy.md#exceptions). The strict rules apply only at \`level = "strict"\`.
 Other ids in a reason come from [egress](egress.md) (\`egress.*\`), [undo](undo.md) (\`undo.not-kept\`),
 [changes to settings](claude-code.md#changes-to-settings) (\`guard.settings-change\`) or your [policy](policy.md).
 
