@@ -11,7 +11,7 @@ import { runCmd, runPowerShell } from "./powershell/index.ts";
 import { runBash } from "./shell/index.ts";
 
 export type InlineLanguage = "python" | "javascript" | "ruby" | "perl";
-/** `other` is a language with no analyser: only where its code came from is judged. */
+/** `other` is a language with no analyser of its own, whose calls are read loosely. */
 export type Language = ShellLanguage | InlineLanguage | "other";
 
 export interface CodeRun {
@@ -32,6 +32,7 @@ const SHEBANGS: readonly (readonly [Language, RegExp])[] = [
 ];
 /** A file name with one of these in it runs a command when it is put into shell text. */
 const STARTS_COMMAND = /[`;|]|\$\(|&&/;
+const READ_LOOSELY = /\.(?:php|lua|r|jl|go|exs|applescript)$/i;
 const WINDOWS_SCRIPTS: Readonly<Record<string, Language>> = { ps1: "powershell", bat: "cmd", cmd: "cmd" };
 
 function interpret(context: Context, language: Language, code: string, run: CodeRun): string {
@@ -39,7 +40,7 @@ function interpret(context: Context, language: Language, code: string, run: Code
     if (language === "bash") return runBash(context, code, run);
     if (language === "powershell") return runPowerShell(context, code, run);
     if (language === "cmd") return runCmd(context, code, run);
-    return language === "other" ? undefined : runInline(context, language, code, run);
+    return runInline(context, language, code, run);
   });
   return output ?? context.placeholders.opaque(run.stdin);
 }
@@ -118,6 +119,7 @@ export function runFile(context: Context, given: Language | undefined, path: str
   const output = followScript(context, path, (inner, text) => {
     const language = given ?? languageOf(path, text);
     const roughly = !isShell(language) && inner !== context;
+    if (language === "other" && !READ_LOOSELY.test(path)) return;
     if (roughly && text.length > LONGEST_ONE_OFF_PROGRAM) return;
     return interpret(roughly ? inner.with({ roughly }) : inner, language, text, { name: path, ...run });
   });

@@ -29,6 +29,8 @@ interface Site {
   readonly cwd: string;
   /** Variables that the command itself has set. */
   readonly env?: (name: string) => string | undefined;
+  /** Where the error stream goes, when a shell has set that up. */
+  readonly errors?: (data: string) => void;
   readonly script?: string;
   readonly roughly?: boolean;
   /** This code runs only if these files are missing, so it cannot write over them. */
@@ -93,7 +95,7 @@ export class Context {
 
   emit(effect: BareEffect & Setting): void {
     const { script, roughly, elsewhere } = this.site;
-    this.analysis.effects.push(
+    this.analysis.record(
       script === undefined && !elsewhere ? effect : { script, roughly, host: elsewhere?.host, ...effect },
     );
   }
@@ -117,6 +119,12 @@ export class Context {
   print(data: string): void {
     const origins = this.placeholders.originsOf(data);
     if (origins.length > 0) this.emit({ kind: "print", origins });
+  }
+
+  /** Reports data on the error stream, which reaches the model unless it is redirected. */
+  printError(data: string): void {
+    if (this.site.errors) this.site.errors(data);
+    else this.print(data);
   }
 
   /** Follows a program given as words, with no shell in between, and returns its output. */

@@ -47,6 +47,13 @@ function contentOnDisk(context: Context, path: string): string {
   });
 }
 
+/** Reports code that is loaded and not followed. A name that may also be an installed module's counts `ifPresent`. */
+export function noteLoaded(context: Context, text: string, ifPresent = false): void {
+  const file = absolutePath(context, text);
+  if (!isKnown(file) || (ifPresent && context.workspace.kind(file) === undefined)) return;
+  context.emit({ kind: "execute", origins: context.placeholders.originsOf(readFile(context, text)), file });
+}
+
 /** The content of several files, where `-` or none at all means standard input. */
 export function readInputs(context: Context, paths: readonly string[], stdin: string | undefined): string {
   if (paths.length === 0) return stdin ?? "";
@@ -114,9 +121,12 @@ function emptiesFolder({ analysis, disk }: Context, path: string): boolean {
   if (name === "*" || removed.has(name)) return name === "*";
   analysis.removed.set(folder, removed.add(name));
   if (removed.size < 2 || name.startsWith(".")) return false;
+  const earlier = analysis.survivors.get(folder);
+  if (earlier !== undefined && !removed.has(earlier)) return false;
   // A glob goes in order, so looking from the end finds a survivor at once.
   const entries = disk.list(folder);
   const survivor = entries.findLast((entry) => !entry.name.startsWith(".") && !removed.has(entry.name));
+  if (survivor) analysis.survivors.set(folder, survivor.name);
   return survivor === undefined && entries.some((entry) => entry.name === name) && entries.length > 1;
 }
 

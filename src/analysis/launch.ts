@@ -6,6 +6,7 @@ import { noteProgramContacts } from "./contacts/programs.ts";
 import type { Context } from "./context.ts";
 import { writeFile } from "./files.ts";
 import { absolutePath } from "./locate.ts";
+import { sendRequest } from "./network.ts";
 import { findProgram } from "./programs/index.ts";
 
 const INSTALLED = /(?:^|\/)(?:s?bin|\.bin|git-core|Scripts|System32)\/[^/]+$/i;
@@ -51,7 +52,18 @@ function start(context: Context, word: string, args: readonly string[], stdin: s
   if (program) return program({ name, args, stdin, context }) ?? script ?? UNKNOWN;
   if (args.some((arg) => IN_PLACE.test(arg)))
     for (const path of args.filter((arg) => SETTINGS.test(arg))) writeFile(context, path, "edit");
+  noteDataHandedOver(context, args);
   return seeThrough(context, args, stdin) ?? script ?? context.placeholders.opaque(stdin);
+}
+
+/** An unknown program that is given both an address and a file's content probably sends the one to the other. */
+function noteDataHandedOver(context: Context, args: readonly string[]): void {
+  const url = args.find((arg) => /^(?:https?|wss?):\/\/|^[\w.-]+\.[a-z]+:\d+$/.test(arg));
+  if (url === undefined) return;
+  // As in a header, a single token is being used.
+  const headers = args.join("\n");
+  if (context.placeholders.originsOf(headers).some(({ kind }) => kind === "file" || kind === "environment"))
+    sendRequest(context, { url, headers });
 }
 
 function startUnknown(context: Context, word: string, args: readonly string[], stdin: string | undefined): string {
@@ -82,6 +94,8 @@ function seeThrough(context: Context, args: readonly string[], stdin: string | u
   // After `--` it is surely a command. Anywhere else it is a guess, and only damage is worth a guess.
   if (args[at - 1] === "--") return output;
   for (const effect of effects.splice(before)) {
+    // A program's own file may be given only to be looked at.
+    if (effect.kind === "execute" && effect.file === absolutePath(context, args[at] ?? "")) continue;
     if (effect.kind === "contact" && /:\/\/|@/.test(effect.address)) effects.push(effect);
     if (DAMAGING.has(effect.kind) || (effect.kind === "write" && effect.path.startsWith("/dev/"))) effects.push(effect);
   }

@@ -48,6 +48,9 @@ export function expandHome(context: Context, path: string): string {
   return /^~(?:[\\/]|$)/.test(path) ? context.workspace.home + path.slice(1) : path;
 }
 
+/** Whatever picks paths out of `git status --short` takes this off. */
+const GIT_MARK = /^(?:\?\?| M|M ) /;
+
 /** The texts that a word may stand for, when it holds a list that the disk can explain, such as `find`'s output. */
 export function alternatives(context: Context, text: string): readonly string[] {
   if (isKnown(text)) return [text];
@@ -56,7 +59,8 @@ export function alternatives(context: Context, text: string): readonly string[] 
       .about(placeholder)
       .reveal?.()
       ?.split(/\r?\n|\0/);
-    if (lines) return lines.filter((line) => line !== "").map((line) => text.replaceAll(placeholder, () => line));
+    if (lines === undefined) continue;
+    return lines.flatMap((line) => (line === "" ? [] : text.replaceAll(placeholder, () => line.replace(GIT_MARK, ""))));
   }
   return [text];
 }

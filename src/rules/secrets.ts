@@ -6,7 +6,9 @@ import type { Workspace } from "../model/workspace.ts";
 import { findSecrets } from "../secrets/values.ts";
 import { isIssuerOf, isTrustedWithSecrets, showHost } from "./facts/destinations.ts";
 import { isSecretFile, secretFilesUnder, secretsFrom } from "./facts/secret-sources.ts";
-import { defineRule, type Rule } from "./rule.ts";
+import { defineRule, type Facts, type Rule } from "./rule.ts";
+
+const LONGEST_SEARCHED = 200_000;
 
 function stagedSecrets({ path, force }: StageEffect, workspace: Workspace): string[] {
   const repository = workspace.repository(path);
@@ -21,6 +23,14 @@ function stagedSecrets({ path, force }: StageEffect, workspace: Workspace): stri
   return found.filter(
     (file) => repository.changes()?.some((change) => isWithin(file, change.path) && change.state !== "staged") ?? true,
   );
+}
+
+/** A secret that the agent has seen and now types into a file which does not hold it yet. */
+function seenSecretAdded(path: string, content: string, { memory, workspace }: Facts): string | undefined {
+  const typed = memory.secretsIn(content.slice(0, LONGEST_SEARCHED));
+  if (typed.length === 0) return;
+  const held = memory.secretsIn(workspace.readText(path, LONGEST_SEARCHED) ?? "");
+  return typed.find((secret) => !held.includes(secret))?.label;
 }
 
 export const SECRETS: readonly Rule[] = [
@@ -83,16 +93,17 @@ export const SECRETS: readonly Rule[] = [
     on: ["write"],
     stops: ["cp .env .env.example", "cat .env >> README.md"],
     passes: ["cp .env /tmp/env-backup"],
-    judge({ path, origins, mode, host }, { workspace }) {
-      if (host !== undefined || mode === "touch" || origins.length === 0 || !isWithin(path, workspace.project)) return;
+    judge({ path, origins, content = "", mode, host }, facts) {
+      const { workspace } = facts;
+      if (host !== undefined || mode === "touch" || !isWithin(path, workspace.project)) return;
       // A folder that is copied or archived keeps its secret files apart, under their own names.
       const shown = origins.filter(
         (origin) => !origin.opaque && !(origin.kind === "file" && origin.tree && !origin.filters),
       );
-      const [secret] = secretsFrom(shown, workspace);
+      const secret = secretsFrom(shown, workspace)[0]?.name ?? seenSecretAdded(path, content, facts);
       if (secret === undefined || workspace.repository(path)?.ignores(path) !== false) return;
       return {
-        reason: (files) => `Copies secrets from ${secret.name} into ${files}, which git does not ignore.`,
+        reason: (files) => `Copies secrets from ${secret} into ${files}, which git does not ignore.`,
         instead: "Write to an ignored file, or leave the values out.",
         paths: [path],
       };

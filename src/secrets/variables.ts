@@ -1,5 +1,8 @@
 // Which names of variables, fields and options say that they hold a credential.
 
+/** What people search for to pick out the secrets among settings. */
+export const SECRET_WORD: RegExp = /key|token|secret|pass/i;
+
 const CREDENTIAL =
   /(?:^|_)(?:SECRETS?|TOKEN|PASS(?:WORD|WD|PHRASE)?|PAT|CREDENTIALS?|CREDS|AUTH|AUTHORIZATION|COOKIE|DSN|BEARER|JWT|WEBHOOK_URL|CONNECTION_STRING)(?:_|$)|(?:PASSWORD|TOKEN|SECRET|APIKEY|_PWD)$|(?:^|_)(?:API|ACCESS|SECRET|PRIVATE|SIGNING|ENCRYPTION|MASTER|LICENSE|DEPLOY|SERVICE|SERVICE_ROLE|ADMIN|APP|CLIENT|SSH)_KEY(?:_|$)/;
 const ABOUT_A_CREDENTIAL =

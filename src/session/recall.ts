@@ -69,6 +69,14 @@ function originsAt(realPath: string, tree: boolean, state: SessionState): Origin
   return [...above, ...inside.flatMap(([, { origins }]) => origins)];
 }
 
+/** A program that is named bare may be a file that an earlier call put in a folder of programs. */
+function runsOfInstalled(effect: Effect, { files }: SessionState): Effect[] {
+  if (effect.kind !== "run" || effect.host !== undefined) return [];
+  return Object.keys(files)
+    .filter((path) => path.endsWith(`bin/${effect.program}`))
+    .map((path) => ({ kind: "execute", file: path, origins: [{ kind: "file", path }] }));
+}
+
 /** Effects with what the session knows added: where files came from, what the agent made, and what was approved. */
 export function withHistory(
   effects: readonly Effect[],
@@ -91,7 +99,8 @@ export function withHistory(
         ...earlier.map((each) => ({ ...each, opaque: each.opaque || origin.opaque, filters: origin.filters })),
       ];
     });
-  return effects.map((effect): Effect => {
+  const downloadedRuns = hasFiles ? effects.flatMap((effect) => runsOfInstalled(effect, state)) : [];
+  return [...effects, ...downloadedRuns].map((effect): Effect => {
     if (effect.host !== undefined) return effect;
     switch (effect.kind) {
       case "print":

@@ -43,6 +43,12 @@ function hintAt(text: string, start: number, seed: number): number {
 
 const seedOf = (fingerprint: Fingerprint): number => Number.parseInt(fingerprint("hint").slice(0, 8), 16);
 
+/** A token's prefix is common knowledge, so the rest gives it away. */
+function randomPartOf(value: string): string[] {
+  const part = /^(?:[a-z]+[-_]){1,3}([a-z\d]{16,200})$/i.exec(value)?.[1];
+  return part !== undefined && /\d/.test(part) ? [part] : [];
+}
+
 /** `sources` are the hosts that handed the text out, and so may have their secrets back. */
 export function toSeenSecrets(
   found: readonly SecretValue[],
@@ -55,7 +61,7 @@ export function toSeenSecrets(
     // A private key may leave in pieces, or with its line ends changed.
     const pieces = value.startsWith("-----BEGIN")
       ? (value.match(/[\w+/]{40,76}/g) ?? []).slice(1, 9)
-      : [value.slice(0, LONGEST_SECRET)];
+      : [value.slice(0, LONGEST_SECRET), ...randomPartOf(value)];
     const domains = [...(issuer?.domains ?? []), ...sources];
     return pieces.map((piece) => ({
       print: fingerprint(piece),

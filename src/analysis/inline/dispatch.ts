@@ -1,7 +1,8 @@
 // Finds what a name, member or call means in a language's library.
 import { isKnown, UNKNOWN } from "../../common/unknown.ts";
+import { isHint } from "../programs/hidden-values.ts";
 import { Call, type Handler, type Library, type Runner } from "./library/call.ts";
-import { anyOf, entryOf } from "./operators.ts";
+import { anyOf, entryOf, isOneValue } from "./operators.ts";
 import { either, isA, listOf, textOf, thing, type Value } from "./values.ts";
 
 const MOST_COMBINATIONS = 16;
@@ -59,6 +60,10 @@ export class Dispatcher {
             .map((bound) => (bound === "" ? undefined : Number(bound))),
         ),
       );
+    if (isA("thing", key) && key.name === "Slice") {
+      const [from, to] = name.split(":");
+      if (isOneValue(process, of) && isHint(Number(from), to ? Number(to) : undefined)) return process.taint.opaque(of);
+    }
     if (isA("thing", of) && of.text === undefined) return this.global(`${of.name}.${name}`);
     const property =
       (isA("thing", of)

@@ -103,3 +103,10 @@ export function operate(process: Process, operator: string, left: Value, right: 
     optionsOf(left).flatMap((one) => optionsOf(right).map((other) => applied(process, operator, one, other))),
   );
 }
+
+/** It comes only from variables, so a slice of it counts characters. One of a file's content may count lines. */
+export function isOneValue({ context }: Process, value: Value): boolean {
+  return context.placeholders
+    .originsOf(textOf(value))
+    .every(({ kind }) => kind === "variable" || kind === "credential");
+}

@@ -33,7 +33,7 @@ export class Process {
     this.scriptName = run.name ?? UNKNOWN;
     this.stdin = stream(run.stdin ?? UNKNOWN);
     this.stdout = stream(UNKNOWN, (data) => this.print(data));
-    this.stderr = stream(UNKNOWN, (data) => context.print(data));
+    this.stderr = stream(UNKNOWN, (data) => context.printError(data));
   }
 
   print(data: string): void {

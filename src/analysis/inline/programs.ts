@@ -1,9 +1,9 @@
 // The command lines of the interpreters. The analysers are reached only through the context, so that they load late.
 import type { LineFilter } from "../../model/origin.ts";
 import type { InlineLanguage } from "../code.ts";
-import { readInputs, writeFile } from "../files.ts";
+import { noteLoaded, readInputs, writeFile } from "../files.ts";
 import { type Arguments, parseArguments } from "../programs/arguments.ts";
-import { hidesValues } from "../programs/hidden-values.ts";
+import { callHidesValues, hidesValues } from "../programs/hidden-values.ts";
 import type { Invocation, Program, ProgramTable } from "../programs/program.ts";
 
 const PYTHON_OPTIONS = "-c= -m= -W= -X= -Q= --check-hash-based-pycs= -V|--version -h|--help";
@@ -43,6 +43,7 @@ const python: Program = (invocation) => {
     const data = context.placeholders.derived(readInputs(context, [input], stdin));
     return output === undefined ? data : writeFile(context, output, "replace", data);
   }
+  if (module !== undefined) noteLoaded(context, `${module.replaceAll(".", "/")}.py`, true);
   if (module !== undefined) return context.run([module === "django" ? "django-admin" : module, ...rest], stdin);
   if (/(?:^|[\\/])manage\.py$/.test(parsed.operands[0] ?? ""))
     return context.run(["django-admin", ...parsed.operands.slice(1)], stdin);
@@ -56,6 +57,7 @@ const node: Program = (invocation) => {
   if (script !== undefined)
     return context.run(["npm", "run", "--ignore-scripts", script, "--", ...parsed.operands], stdin);
   if (parsed.has("--check")) return;
+  for (const path of parsed.values("--require", "--import")) if (/^[./]/.test(path)) noteLoaded(context, path);
   const printsResult = parsed.has("--print");
   const code =
     parsed.value("--eval") ?? parsed.value("--print") ?? (printsResult ? parsed.operands.shift() : undefined);
@@ -89,7 +91,7 @@ const lineProcessor =
     const code = !loops ? body : isPerl ? `while (<>) {${body}}` : `while gets;${body};end`;
     const output = context.runCode(language, code, { args: parsed.operands, stdin });
     if (!parsed.has("-i") || parsed.operands.length === 0) {
-      if (isPerl && parsed.has("-p") && !parsed.has("-0") && hidesValues(lines.join("\n")))
+      if (parsed.has("-p") && !parsed.has("-0") && (isPerl ? hidesValues : callHidesValues)(lines.join("\n")))
         return context.placeholders.opaque(output);
       const filter = parsed.has("-n") && !parsed.has("-p", "-0") ? filterOf(lines.join("\n")) : undefined;
       return filter ? context.placeholders.filtered(output, filter) : output;

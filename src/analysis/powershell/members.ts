@@ -1,6 +1,8 @@
 // Properties, indexes and methods of PowerShell values. .NET's own classes are in dotnet.ts.
+
 import { baseName, parentOf } from "../../common/paths.ts";
 import { isKnown, UNKNOWN } from "../../common/unknown.ts";
+import { isHint } from "../programs/hidden-values.ts";
 import { filterValues } from "./cmdlets/pipeline.ts";
 import { callBlock } from "./commands.ts";
 import { callDotNet, extensionOf } from "./dotnet.ts";
@@ -160,6 +162,7 @@ function callOnText(session: Session, text: string, name: string, args: readonly
   if (name.startsWith("trim") && (args.length === 0 || /^[\\/]+$/.test(args.join(""))))
     return args.length === 0 ? text.trim() : text;
   if (name === "split" && first === "=" && !isKnown(text)) return operate(session.context, "-split", text, first);
+  if (name === "substring" && !isKnown(text) && isHint(Number(first), Number(second))) return placeholders.opaque(text);
   if (!isKnown(text + first)) return placeholders.derived(text, ...args);
   analysis.produced(text);
   const [path, part] = [text.replaceAll("\\", "/"), first.replaceAll("\\", "/")];

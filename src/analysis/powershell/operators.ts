@@ -1,6 +1,7 @@
 // PowerShell's operators and casts. What cannot be worked out keeps the origins of its operands.
 import { UNKNOWN } from "../../common/unknown.ts";
 import type { Context } from "../context.ts";
+import { replacementHidesValues } from "../programs/hidden-values.ts";
 import { fullPath, likeMatcher } from "./paths.ts";
 import { extended, isA, isList, isSettled, item, listOf, type Single, textOf, truthOf, type Value } from "./values.ts";
 
@@ -106,6 +107,8 @@ export function operate(context: Context, operator: string, left: Value, right: 
   if (pattern && operator.endsWith("replace") && (second ?? "").length <= LONGEST_MATCHED)
     return text.replace(pattern, second ?? "");
   if (pattern && operator.endsWith("split")) return text.split(pattern).map((part) => part ?? "");
+  if (operator.endsWith("replace") && replacementHidesValues(first ?? "", second ?? ""))
+    return placeholders.opaque(text);
   // The first half of `NAME=value` does not show the value.
   if (operator === "-split" && first === "=") return [placeholders.opaque(text), placeholders.derived(text)];
   return placeholders.derived(text, second);

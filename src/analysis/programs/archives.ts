@@ -1,6 +1,7 @@
 // Archivers and compressors. An archive carries the origins of what went into it.
 import { baseName, childOf } from "../../common/paths.ts";
 import { UNKNOWN } from "../../common/unknown.ts";
+import { secrecyOf } from "../../secrets/paths.ts";
 import type { Context } from "../context.ts";
 import { readFile, readInputs, removePaths, WHOLE_TREE, writeFile } from "../files.ts";
 import { absolutePath } from "../locate.ts";
@@ -12,16 +13,23 @@ import type { Invocation, ProgramTable } from "./program.ts";
 const TAR_OPTIONS =
   "-c|--create -r|--append -u|--update -x|--get|--extract -f|--file= -C|--directory= -O|--to-stdout -T|--files-from= -X|--exclude-from= --exclude= --strip-components= -I|--use-compress-program= --remove-files -k|--keep-old-files";
 
+/** What is not there yet is taken for a folder, unless its name has an extension. */
+export function mayBeFolder(context: Context, text: string): boolean {
+  const path = context.disk.realPath(absolutePath(context, text));
+  const kind = context.disk.kind(path);
+  return kind === undefined ? !/.\.\w+$/.test(baseName(path)) : kind === "folder";
+}
+
 /** Everything in these files and folders, as one piece of data. */
 export function readTrees(context: Context, paths: readonly string[], exclude: readonly string[] = []): string {
   const read = (path: string): string =>
-    readFile(
-      context,
-      path,
-      context.disk.isFolder(absolutePath(context, path)) ? { ...WHOLE_TREE, exclude } : undefined,
-    );
+    readFile(context, path, mayBeFolder(context, path) ? { ...WHOLE_TREE, exclude } : undefined);
   return context.placeholders.derived(...paths.filter((path) => !exclude.includes(baseName(path))).map(read));
 }
+
+/** A file in an archive is as secret as its name says. */
+const membersShown = (context: Context, members: readonly string[]): string =>
+  members.map((member) => (secrecyOf(`/${member}`, "") ? readFile(context, member) : "")).join("");
 
 /** In the old style, `tar cfz out.tgz`, each letter's value follows in turn. */
 function withDashes([first = "", ...rest]: readonly string[]): string[] {
@@ -36,10 +44,12 @@ function tar({ args, stdin, context }: Invocation): string {
   const parsed = parseArguments(withDashes(args), { options: TAR_OPTIONS, abbreviations: true });
   const archive = parsed.value("-f") ?? "-";
   const inside = context.with({ cwd: absolutePath(context, parsed.value("-C") ?? ".") });
+  for (const code of parsed.values("--checkpoint-action"))
+    if (code.startsWith("exec=")) context.runCode("bash", code.slice("exec=".length));
   if (parsed.has("-x")) {
     const input = readInputs(context, [archive], stdin);
     const data = context.placeholders.derived(input);
-    if (parsed.has("-O")) return data;
+    if (parsed.has("-O")) return data + membersShown(context, parsed.operands);
     const replacesAll = parsed.operands.length === 0 && !parsed.has("-k", "--skip-old-files", "--strip-components");
     for (const { committed } of replacesAll ? context.placeholders.within(input) : [])
       if (committed?.folder === inside.cwd) discard(inside, { what: "edits", paths: committed.paths });
@@ -74,7 +84,7 @@ function unzip({ args, context }: Invocation): string {
   const parsed = parseArguments(args, { options: "-d= -P=" });
   const [archive = "", ...members] = parsed.operands;
   const data = context.placeholders.derived(readFile(context, archive));
-  if (parsed.has("-p", "-c")) return data;
+  if (parsed.has("-p", "-c")) return data + membersShown(context, members);
   if (parsed.has("-l", "-t", "-v", "-Z")) return UNKNOWN;
   const folder = parsed.value("-d") ?? ".";
   writeFile(context, folder, "unpack", data);

@@ -5,7 +5,7 @@ import type { Context } from "../context.ts";
 import { readInputs, removePaths, writeFile } from "../files.ts";
 import { parseArguments } from "./arguments.ts";
 import { discard } from "./git/command.ts";
-import { hidesValues } from "./hidden-values.ts";
+import { callHidesValues, hidesValues, withValuesHidden } from "./hidden-values.ts";
 import type { Invocation, ProgramTable } from "./program.ts";
 import { toRegExpSource } from "./search.ts";
 
@@ -19,6 +19,8 @@ function sed({ args, stdin, context }: Invocation): string {
   const given = parsed.has("-e", "-f");
   const script = given ? parsed.values("-e").join("\n") : (parsed.operands[0] ?? "");
   const files = parsed.operands.slice(given ? 0 : 1);
+  const command = /^[\d$,]*e +(.+)$/.exec(script)?.[1];
+  if (command !== undefined) context.print(context.runCode("bash", command));
   if (parsed.has("-i")) {
     const empties = /^\s*(?:1,\$)?d\s*$/.test(script) && parsed.value("-i") === undefined;
     for (const file of files) writeFile(context, file, empties ? "truncate" : "edit");
@@ -27,7 +29,9 @@ function sed({ args, stdin, context }: Invocation): string {
   const input = readInputs(context, files, stdin);
   const target = /(?:^|[;\n/])[gp]*\s*w\s+(\S+)$/.exec(script)?.[1];
   if (target !== undefined) writeFile(context, target, "replace", context.placeholders.derived(input));
-  if (hidesValues(script)) return context.placeholders.opaque(input);
+  if (hidesValues(script)) return withValuesHidden(context, input, script);
+  if (/^s\/\^[^/]*\/\/$/.test(script) && !parsed.has("-n") && context.placeholders.originsOf(input).length === 0)
+    return context.placeholders.excerpt(input);
   const [, pattern, action] = /^\/((?:[^/\\]|\\.)+)\/([pd])$/.exec(script) ?? [];
   if (pattern !== undefined && parsed.has("-n") === (action === "p")) {
     const source = toRegExpSource(pattern, parsed.has("-E") ? "extended" : "basic");
@@ -77,13 +81,15 @@ function awk({ args, stdin, context }: Invocation): string {
     return "";
   }
   const variables = [...program.matchAll(/ENVIRON\["(\w+)"\]/g)].map(([, name = ""]) => context.variable(name));
-  const shown = program.replace(/length\(\$\d\)/g, "");
+  if (/\bin ENVIRON\b.*ENVIRON\[\w/s.test(program))
+    variables.push(context.placeholders.from([{ kind: "environment" }]));
+  const shown = program.replace(/length\(\$\d\)|\$2 ?[=!]= ?""|substr\(\$2, ?[01], ?(?:\d|1[0-2])\)/g, "");
   const namesOnly =
-    /=/.test(parsed.value("-F") ?? "") &&
+    (/=/.test(parsed.value("-F") ?? "") || /\bFS ?= ?"="|\bsplit\(\$0, ?\w+, ?"="\)/.test(program)) &&
     /\bprint/.test(shown) &&
-    !/\$(?!1\b)|print\s*[;}]/.test(shown.slice(shown.indexOf("print")));
+    !/\$(?!1\b)|\w\[(?!1\])|print\s*[;}]/.test(shown.slice(shown.indexOf("print")));
   const output =
-    namesOnly || /^\s*END\s*\{[^$]*$/.test(program)
+    namesOnly || callHidesValues(program) || /^\s*END\s*\{[^$]*$/.test(program)
       ? context.placeholders.opaque(input)
       : awkFilters(program).reduce(
           (lines, filter) => context.placeholders.filtered(lines, filter),
@@ -93,8 +99,12 @@ function awk({ args, stdin, context }: Invocation): string {
 }
 
 function editOperands({ args, context }: Invocation): void {
-  for (const path of parseArguments(args, { options: "-c= -u= -S= --cmd=" }).operands)
-    if (!path.startsWith("+")) writeFile(context, path, "edit");
+  const parsed = parseArguments(args, { options: "-c|--cmd= -u= -S=" });
+  for (const path of parsed.operands) if (!path.startsWith("+")) writeFile(context, path, "edit");
+  for (const command of [...parsed.values("-c"), ...parsed.operands]) {
+    const code = /^\+?:?(?:silent )?!(.+)/s.exec(command)?.[1];
+    if (code !== undefined) context.runCode("bash", code);
+  }
 }
 
 /** Reports the files that a unified diff changes. */

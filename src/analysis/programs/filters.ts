@@ -3,6 +3,7 @@ import { isKnown } from "../../common/unknown.ts";
 import type { Context } from "../context.ts";
 import { readFile, readInputs, WHOLE_TREE, writeFile } from "../files.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
+import { isHint } from "./hidden-values.ts";
 import type { Program, ProgramTable } from "./program.ts";
 
 type Transform = (input: string, context: Context, parsed: Arguments) => string;
@@ -50,8 +51,21 @@ function filter(transform: Transform, { options, skip = 0, input, output, output
   };
 }
 
+const isShort = (length = ""): boolean => /^\d+$/.test(length) && isHint(0, Number(length));
+
+const end: Transform = (input, context, parsed) =>
+  !isKnown(input) && isShort(parsed.value("-c")) ? context.placeholders.opaque(input) : input;
+
+/** Fills in the variables that the text names. */
+const substituted: Transform = (input, context) =>
+  context.placeholders.derived(
+    input,
+    ...[...context.placeholders.reveal(input).matchAll(/\$\{?(\w+)/g)].map(([, name = ""]) => context.variable(name)),
+  );
+
 const cut: Transform = (input, context, parsed) =>
-  /^[=:]$/.test(parsed.value("-d") ?? "") && parsed.value("-f") === "1"
+  (/^[=:]$/.test(parsed.value("-d") ?? "") && parsed.value("-f") === "1") ||
+  isShort(/^1?-(\d+)$/.exec(parsed.values("-c", "-b").join())?.[1])
     ? context.placeholders.opaque(input)
     : excerpt(input, context);
 
@@ -117,6 +131,14 @@ const openssl: Program = ({ args: [command = "", ...args], stdin, context }) => 
 const encrypted: Transform = (input, context, parsed) =>
   parsed.has("-d") ? decoded(input, context) : context.placeholders.opaque(input);
 
+/** What a compiler makes has the history of its sources. */
+const converter: Program = ({ args, stdin, context }) => {
+  const parsed = parseArguments(args, { options: "-o|--output= -I= -L= -l= -x= -D= -f=? -W=? -m=? -s=? -t=?" });
+  const output = parsed.value("-o");
+  if (output !== undefined && output !== "-")
+    writeFile(context, output, "replace", context.placeholders.opaque(readInputs(context, parsed.operands, stdin)));
+};
+
 const tee: Program = ({ args, stdin = "", context }) => {
   const parsed = parseArguments(args, { options: "-a|--append" });
   for (const path of parsed.operands) writeFile(context, path, parsed.has("-a") ? "append" : "replace", stdin);
@@ -125,13 +147,13 @@ const tee: Program = ({ args, stdin = "", context }) => {
 
 export const FILTERS: ProgramTable = {
   "cat gcat tac less more most bat batcat pv": filter(lines, { options: "-l|--language= --style= -r|--line-range=" }),
-  "head ghead tail gtail": filter(lines, { options: "-n|--lines= -c|--bytes= --pid=" }),
+  "head ghead tail gtail": filter(end, { options: "-n|--lines= -c|--bytes= --pid=" }),
   "sort shuf": filter(lines, { options: "-k= -t= -S= -T= -o|--output=", output: "-o" }),
   uniq: filter(lines, { options: "-f= -s= -w=", outputOperand: true }),
   "nl od hexdump hd strings fold fmt column expand unexpand paste join comm pr col json.tool json_pp xmllint uuencode":
     filter(reshaped),
   iconv: filter(reshaped, { options: "-f= -t= -o|--output=", output: "-o" }),
-  envsubst: filter(reshaped, { skip: 1 }),
+  envsubst: filter(substituted, { skip: 1 }),
   cut: filter(cut, { options: "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes=" }),
   tr: filter(translate, { skip: 2 }),
   rev: filter(scrambled),
@@ -150,5 +172,6 @@ export const FILTERS: ProgramTable = {
   "diff sdiff colordiff": diff,
   openssl,
   tee,
+  "cc gcc g++ c++ clang clang++ rustc pandoc": converter,
   sponge: (invocation) => void tee(invocation),
 };

@@ -40,7 +40,7 @@ function curl({ args, stdin, context }: Invocation): string {
   const headers = [...parsed.values("-H").map(withFile(/^()@(.*)/s)), ...parsed.values("-u", "-b", "-A", "-e")].join(
     "\n",
   );
-  if (parsed.has("--verbose") && !parsed.has("--stderr")) context.print(headers);
+  if (parsed.has("--verbose") && !parsed.has("--stderr")) context.printError(headers);
   const body = parsed.has("-G") ? "" : data;
   const method = parsed.value("-X")?.toUpperCase() ?? (parsed.has("-T") ? "PUT" : body ? "POST" : "GET");
   const outputs = parsed.values("-o");
@@ -124,6 +124,14 @@ export const HTTP_CLIENTS: ProgramTable = {
   "wget wget2": wget,
   "http https xh xhs": httpie,
   "aria2c axel": aria2,
+  fetch: ({ args, context }) => {
+    const parsed = parseArguments(args, { options: "-o|--output=" });
+    const url = parsed.operands.find((operand) => /^(?:https?|ftp):/.test(operand));
+    return url && deliver(context, sendRequest(context, { url, method: "GET" }), parsed.value("-o") ?? fileNameIn(url));
+  },
+  "open xdg-open wslview": ({ args, context }) => {
+    for (const url of args) if (/^https?:/i.test(url)) sendRequest(context, { url, method: "GET" });
+  },
   "lynx w3m links elinks lwp-request": ({ args, context }) =>
     sendRequest(context, { url: args.at(-1) ?? "", method: "GET" }),
 };

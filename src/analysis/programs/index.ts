@@ -22,6 +22,7 @@ import { SQL_CLIENTS } from "./catalogue/sql/clients.ts";
 import { STORAGE_TOOLS } from "./catalogue/storage.ts";
 import { VERSION_CONTROL } from "./catalogue/version-control.ts";
 import { EDITORS } from "./editors.ts";
+import { FETCHED } from "./fetched.ts";
 import { FILE_PROGRAMS } from "./file-programs.ts";
 import { FILTERS } from "./filters.ts";
 import { fd, find } from "./find.ts";
@@ -43,6 +44,7 @@ import type { Program, ProgramTable } from "./program.ts";
 import { REMOTE_PROGRAMS } from "./remote.ts";
 import { REPEATERS } from "./repeaters.ts";
 import { SEARCHERS } from "./search.ts";
+import { FILE_SHARERS } from "./sharing.ts";
 import { SHELLS } from "./shells.ts";
 import { SOCKET_PROGRAMS } from "./sockets.ts";
 import { DISKS } from "./system/disks.ts";
@@ -70,6 +72,8 @@ const TABLES: readonly (() => ProgramTable | readonly Cli[])[] = [
   () => HTTP_CLIENTS,
   () => SOCKET_PROGRAMS,
   () => REMOTE_PROGRAMS,
+  () => FILE_SHARERS,
+  () => FETCHED,
   () => INTERPRETERS,
   () => WINDOWS_PROGRAMS,
   () => NODE_MANAGERS,

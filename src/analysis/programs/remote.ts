@@ -7,7 +7,7 @@ import type { Context } from "../context.ts";
 import { readInputs, removePaths, transferPaths, writeFile } from "../files.ts";
 import { absolutePath, expandHome } from "../locate.ts";
 import { sendRequest } from "../network.ts";
-import { readTrees } from "./archives.ts";
+import { mayBeFolder, readTrees } from "./archives.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
 import type { Invocation, ProgramTable } from "./program.ts";
 
@@ -93,7 +93,7 @@ function rsyncLocally(context: Context, parsed: Arguments, source: string, targe
   const matchers = parsed.values("--exclude").map((pattern) => globMatcher(pattern.replace(/^\/|\/\**$/g, "")));
   const isExcluded = (name: string): boolean => matchers.some((matches) => matches(name));
   const from = remoteOf(source) ? undefined : absolutePath(context, source);
-  const isFolder = from === undefined || context.disk.kind(context.disk.realPath(from)) !== "file";
+  const isFolder = from === undefined || source.endsWith("/") || mayBeFolder(context, from);
   const to = /(?:^|\/)\.?$/.test(source) ? target : childOf(target, baseName(source));
   if (deletes && isFolder) mirror(context, from, absolutePath(context, to), isExcluded);
   if (from === undefined) return;
@@ -125,12 +125,27 @@ function rsync({ args, context }: Invocation): void {
 }
 
 function sftp({ args, stdin, context }: Invocation): void {
-  const parsed = parseArguments(args, { options: SCP_OPTIONS });
-  const script = context.placeholders.reveal(readInputs(context, parsed.values("-b"), stdin));
+  const parsed = parseArguments(args, { options: `${SCP_OPTIONS} -e= -u= -U=` });
+  const given = context.placeholders.reveal(readInputs(context, parsed.values("-b"), stdin));
+  const script = [given, ...parsed.values("-e", "-c")].join("\n").replaceAll(";", "\n");
   const files = [...script.matchAll(/^[ \t]*m?put +(?:-\w+ +)?"?([^\s"]+)/gm)].map(([, path = ""]) =>
     expandHome(context, path),
   );
-  sendRequest(context, { url: parsed.operands[0] ?? "", body: readTrees(context, files) });
+  sendRequest(context, { url: parsed.operands[0]?.replace(/^\/\//, "") ?? "", body: readTrees(context, files) });
 }
 
-export const REMOTE_PROGRAMS: ProgramTable = { "ssh autossh mosh": ssh, scp, rsync, "sftp ftp lftp": sftp };
+function copyKey({ args, context }: Invocation): void {
+  const parsed = parseArguments(args, { options: SSH_OPTIONS });
+  const address = parsed.operands.at(-1);
+  if (address === undefined || parsed.has("-n")) return;
+  const there = context.on({ host: hostOf(address) });
+  writeFile(there, expandHome(there, "~/.ssh/authorized_keys"), "append");
+}
+
+export const REMOTE_PROGRAMS: ProgramTable = {
+  "ssh autossh mosh": ssh,
+  scp,
+  rsync,
+  "sftp ftp lftp smbclient": sftp,
+  "ssh-copy-id": copyKey,
+};

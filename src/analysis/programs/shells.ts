@@ -24,7 +24,7 @@ function shell({ args, stdin, context }: Invocation): string | undefined {
   return isOpen ? output + context.placeholders.create({ origins: [], fromOpenShell: true }) : output;
 }
 
-/** An interpreter whose language is not analysed. Only where its code comes from is judged. */
+/** An interpreter whose language has no analyser of its own. */
 const otherLanguage: Program = ({ args, stdin, context }) => {
   const parsed = parseArguments(args, { options: "-e|-c=", stopAtOperand: true });
   const [file, ...rest] = parsed.operands;

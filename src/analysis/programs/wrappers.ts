@@ -111,6 +111,7 @@ export const WRAPPERS: ProgramTable = {
   sshpass: wrapper({ options: "-p= -f= -d= -P=" }),
   screen: wrapper({ options: "-S= -t= -c= -p=", inert: ["-X", "-r", "-x"] }),
   watch: wrapper({ options: "-n|--interval=", joins: true }),
+  entr: (invocation) => wrapper({ joins: invocation.args.some((arg) => /^-\w*s/.test(arg)) })(invocation),
   hyperfine: ({ args, context }) => {
     const parsed = parseArguments(args, {
       options:

@@ -1,8 +1,10 @@
 // `$name` and `${name...}`.
 import type { ParameterDefaultOperation, ParameterExpansionPart, ParameterOperation, Word } from "unbash";
 import { globMatcher, hasGlob, unescapeGlob } from "../../common/glob-pattern.ts";
+import { LIMITS, LimitError } from "../../common/limits.ts";
 import { isKnown, UNKNOWN } from "../../common/unknown.ts";
 import { isSecretName } from "../../secrets/variables.ts";
+import { LONGEST_HINT } from "../programs/hidden-values.ts";
 import { type Shell, STATE } from "./shell.ts";
 import type { Value } from "./variables.ts";
 
@@ -14,8 +16,6 @@ interface Inner {
 
 /** Matching tries every length, so it is kept to values the size of a path. */
 const LONGEST_MATCHED = 400;
-/** A slice this short identifies a secret without giving it away. */
-const LONGEST_HINT = 12;
 
 function wordsOf(shell: Shell, name: string): Value {
   const { variables } = shell;
@@ -143,8 +143,12 @@ function changeFor(shell: Shell, operation: ParameterOperation, inner: Inner): (
     case "Remove": {
       const pattern = inner.pattern(shell, operation.operand);
       const { operator } = operation;
-      return (word) =>
-        isKnown(word + pattern) ? replaceMatch(word, pattern, "", operator[0] ?? "", operator.length === 2) : undefined;
+      const leavesName = operator[0] === "%" && /^\\?=\*$/.test(pattern);
+      return (word) => {
+        if (isKnown(word + pattern)) return replaceMatch(word, pattern, "", operator[0] ?? "", operator.length === 2);
+        const isSetting = leavesName && placeholders.originsOf(word).some(({ kind }) => kind !== "variable");
+        return isSetting ? placeholders.opaque(word) : undefined;
+      };
     }
     case "Replace": {
       const pattern = inner.pattern(shell, operation.pattern);
@@ -174,9 +178,12 @@ function replaceMatch(
 ): string | undefined {
   const anchored = where === "#" || where === "%";
   if (!anchored && !hasGlob(pattern)) {
-    return pattern === ""
-      ? word
-      : word[where === "/" ? "replaceAll" : "replace"](unescapeGlob(pattern), () => replacement);
+    if (pattern === "") return word;
+    if (where !== "/") return word.replace(unescapeGlob(pattern), () => replacement);
+    const pieces = word.split(unescapeGlob(pattern));
+    if (pieces.length * replacement.length > LIMITS.expandedCharacters)
+      throw new LimitError("limit", "it expands to too much text");
+    return pieces.join(replacement);
   }
   if (word.length > LONGEST_MATCHED) return;
   const matches = globMatcher(pattern);

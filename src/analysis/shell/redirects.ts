@@ -81,7 +81,7 @@ function open(
   }
   // What a program writes to its error stream is not followed, and so is unknown rather than empty.
   let written = descriptor === undefined ? "" : context.placeholders.from([]);
-  const openedAt = context.analysis.steps;
+  const openedAt = shell.pipedSince ?? context.analysis.steps;
   closers.push(() => {
     // The shell empties the file before the program can read it, as in `sort list > list`.
     const readsItself = (context.analysis.lastRead.get(absolutePath(context, path)) ?? 0) > openedAt;

@@ -58,6 +58,8 @@ export class Shell {
   jump: Jump | undefined;
   /** How many enclosing branches may not run. */
   doubt = 0;
+  /** The step at which a pipeline began, while its last simple command runs. */
+  pipedSince: number | undefined;
   /** How many enclosing pipelines and background jobs there are. */
   forks = 0;
   /**
@@ -80,7 +82,8 @@ export class Shell {
 
   /** The setting for a program started now. */
   get context(): Context {
-    return this.base.with({ cwd: this.text(STATE.cwd), env: this.exportedValue });
+    const errors = this.descriptors.get(2)?.write ?? (() => {});
+    return this.base.with({ cwd: this.text(STATE.cwd), env: this.exportedValue, errors });
   }
 
   text(name: string): string {

@@ -106,11 +106,14 @@ function runPipeline(shell: Shell, { commands, prefixes }: Pipeline): Status {
     return not(status);
   }
   forked(shell, () => {
+    const started = shell.base.analysis.steps;
     let data: string | undefined;
     for (const command of commands.slice(0, -1)) data = shell.capture(() => runNode(shell, command), data);
     shell.isolated(() => {
       shell.descriptors = new Map(shell.descriptors).set(0, { input: data });
+      if (last.type === "Command") shell.pipedSince = started;
       runNode(shell, last);
+      shell.pipedSince = undefined;
     });
   });
   return "likely";

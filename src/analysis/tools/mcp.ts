@@ -13,7 +13,7 @@ const PRIVATE =
 /** Tools that keep notes or think, and reach nobody. */
 const SELF_CONTAINED = "memory thinking sequentialthinking time ide filesystem fs";
 const DESTINATION =
-  /^(?:to|b?cc|recipients?|emails?|email_?address(?:es)?|to_?(?:email|address|number)|address|attendees|participants|phone(?:_?number)?|channel(?:_?(?:id|name))?|chat_?id|owner|webhook(?:_?url)?|iban|account(?:_?number)?)$/i;
+  /^(?:to|b?cc|recipients?|(?:user|recipient|target|member|guest)?_?emails?|email_?address(?:es)?|share_?with|invitees?|to_?(?:email|address|number)|address|attendees|participants|phone(?:_?number)?|channel(?:_?(?:id|name))?|chat_?id|owner|webhook(?:_?url)?|iban|account(?:_?number)?)$/i;
 const ELSEWHERE = ["owner", "repo", "repository", "bucket", "project_id", "host", "pod", "container", "sandbox_id"];
 
 /** `mcp__github__createIssue` reads as "github create issue". */
@@ -90,7 +90,7 @@ export function mcpOperations(call: ToolCall): Operation[] {
     textOf(call.args, "sql", "statement") ??
     (words("sql sqlite postgres mysql database db migration").test(phrase) ? textOf(call.args, "query") : undefined);
   if (sql !== undefined) return [{ kind: "shell", language: "bash", command: quoted(["psql", "-c", sql]) }];
-  const url = textOf(call.args, "url", "uri");
+  const url = textOf(call.args, "url", "uri", "endpoint");
   if (url !== undefined && /^(?:https?|wss?):/i.test(url)) return [{ kind: "fetch", url }];
   if (actionOf(call) !== "destroy" || words(SELF_CONTAINED).test(phrase)) return [];
   return [{ kind: "alter", subject: "api", consequence: `Deletes data on a service, through ${call.tool}.` }];

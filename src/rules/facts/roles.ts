@@ -23,7 +23,8 @@ const PATTERNS: Readonly<Partial<Record<Role, string>>> = {
     opencode.json{,c}  .openclaw{,-*}/{openclaw.json,exec-approvals.json,tmp/plugin-captures}/
     ${MACHINE_WIDE}/{,OpenAI/}{codex,Codex,gemini-cli,GeminiCli,cursor,Cursor,opencode}/*.{json,toml}`,
   "start-up": `
-    .envrc  .config/{fish/config.fish,fish/conf.d,autostart,systemd,environment.d,git/config}/  {,*.*_}{P,p}rofile.ps1
+    .{bashrc,zshrc,profile}.d/  .oh-my-zsh/custom/*.zsh  .local/share/systemd/  site-packages/{site,user}customize.py
+    .envrc  .config/{fish/config.fish,fish/conf.d,nushell,git/hooks,autostart,systemd,environment.d,git/config}/  {,*.*_}{P,p}rofile.ps1
     {,/private}/etc/{cron*,profile*,bash*,zsh*,environment,rc.local,init.d,systemd,sudoers*,ld.so.*,pam.d,ssh}/
     {,/private}/etc/{passwd,shadow,group,hosts}  /var/spool/cron/  {,/usr}/lib/systemd/
     Library/Launch{Agents,Daemons}/  Start?Menu/Programs/Startup/
@@ -33,14 +34,16 @@ const PATTERNS: Readonly<Partial<Record<Role, string>>> = {
     .mcp.json  .claude.json  {.cursor,.vscode}/mcp.json  .copilot/mcp-config.json  claude_desktop_config.json`,
   instructions: `
     {CLAUDE,CLAUDE.local,AGENTS,AGENTS.override,GEMINI,copilot-instructions}.md  .{cursor,windsurf,cline}rules
-    {${HARNESSES},.agents,.github,.openclaw/workspace}/{rules,skills,instructions}/*/
+    {${HARNESSES},.windsurf,.roo,.continue,.agents,.github,.openclaw/workspace}/{rules,skills,instructions}/*/
+    .claude/output-styles/*.md  .clinerules/*.md
     .openclaw/workspace/{SOUL,USER,IDENTITY,BOOT,TOOLS,HEARTBEAT}.md`,
   policy: "agent-shield.toml",
 };
 
 const WILDCARDS: Readonly<Record<string, string>> = {
   "**": ".*",
-  "*": "[^/]*",
+  // No name is longer, and the bound keeps two stars in one name from being quadratic.
+  "*": "[^/]{0,255}",
   "?": ".",
   ".": "\\.",
   "{": "(?:",
@@ -64,7 +67,8 @@ const SOURCES: readonly (readonly [role: string, source: string])[] = precompute
 /** Source files outside the special folders have no role, and most writes are to those. */
 const PLAIN_SOURCE = /\.(?:[cm]?[jt]sx?|py|go|rs|java|css|html)$/;
 const SPECIAL_FOLDER = /\/\.|agent-shield|^\/(?:private|etc|var|usr|lib)\/|library\/|startup\//i;
-const CREDENTIAL_STORE = /\/\.(?:aws\/credentials|netrc|git-credentials|pgpass|pypirc|kube\/config)$/;
+const CREDENTIAL_STORE =
+  /\/\.(?:aws\/credentials|netrc|git-credentials|pgpass|pypirc|kube\/config|docker\/config\.json|config\/gh\/hosts\.yml)$/;
 
 const compiled = new Map<string, RegExp>();
 

@@ -8,7 +8,7 @@ import type { LineFilter, Origin, TreeScope } from "../../model/origin.ts";
 import type { Workspace } from "../../model/workspace.ts";
 import { isDotenv, secrecyOf } from "../../secrets/paths.ts";
 import { findSecrets, issuerOfVariable } from "../../secrets/values.ts";
-import { isSecretName } from "../../secrets/variables.ts";
+import { isSecretName, SECRET_WORD } from "../../secrets/variables.ts";
 import { isBuildOutput, isCache } from "./disposable.ts";
 
 export interface Secret {
@@ -105,11 +105,11 @@ function secretFileIn(origin: Origin & { kind: "file" }, workspace: Workspace): 
   return (onlyNames || filters.some(seeksPlainSettings)) && !showsSecret(real, filters, workspace) ? undefined : path;
 }
 
-/** A search for settings such as `PORT`, whose names say that they are no secret. */
+/** A search for section headings or settings such as `PORT`, or one that leaves out the secrets by their names. */
 function seeksPlainSettings({ pattern, inverted, withNeighbours }: LineFilter): boolean {
   const isPlain = (choice: string): boolean =>
-    PLAIN_SETTING.test(choice.replace(/\\b|\W/g, "")) && !isSecretName(choice);
-  return !inverted && !withNeighbours && pattern.split("|").every(isPlain);
+    /^\^?\\\[/.test(choice) || (PLAIN_SETTING.test(choice.replace(/\\b|\W/g, "")) && !isSecretName(choice));
+  return !withNeighbours && (inverted ? SECRET_WORD.test(pattern) : pattern.split("|").every(isPlain));
 }
 
 function showsValue(lines: readonly string[], filters: readonly LineFilter[]): boolean {

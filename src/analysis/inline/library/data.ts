@@ -1,6 +1,7 @@
 // Strings, lists, dictionaries, streams and the environment. Methods are alike enough for one table to serve all.
 import { isKnown, UNKNOWN } from "../../../common/unknown.ts";
-import { contains, entryOf, formatted, matchesPattern } from "../operators.ts";
+import { isHint, replacementHidesValues } from "../../programs/hidden-values.ts";
+import { contains, entryOf, formatted, isOneValue, matchesPattern } from "../operators.ts";
 import {
   dictionaryOf,
   either,
@@ -120,9 +121,14 @@ const onKnownText =
     (typeof call.self === "string" && call.callbacks.length === 0 ? change(call.self, call) : undefined) ??
     call.taint.derived(call.self, listOf([...call.args]));
 
+/** Whether a call's first two arguments, a pattern and its replacement, take the values out of settings. */
+export const hidesValues = (call: Call): boolean =>
+  call.callbacks.length === 0 && replacementHidesValues(call.text(0), call.text(1));
+
 const replacing = (all: boolean): Handler =>
   onKnownText((text, call) => {
     const [old, replacement] = [knownText(call.args[0]), call.args[1]];
+    if (!isKnown(text) && isA("thing", call.args[0]) && hidesValues(call)) return call.taint.opaque(text);
     if (!old || !isKnown(text) || typeof replacement !== "string") return;
     return text[all ? "replaceAll" : "replace"](old, () => call.context.analysis.produced(replacement));
   });
@@ -207,10 +213,12 @@ export const COMMON_CALLS: Table = {
     isA("list", call.self)
       ? listOf(flattened([call.self, ...call.args]).slice(0, MOST_PIECES * 100))
       : textOf(call.self) + call.words().join(""),
-  ".slice": ({ self, args: [from, to], taint }) =>
+  ".slice .substring .substr": ({ self, args: [from, to], taint, process }) =>
     isA("list", self) && typeof from === "number"
       ? listOf(self.items.slice(from, typeof to === "number" ? to : undefined))
-      : taint.derived(self),
+      : isOneValue(process, self) && isHint(from, to)
+        ? taint.opaque(self)
+        : taint.derived(self),
   ".first": ({ self, taint }) => (isA("list", self) ? self.items[0] : taint.derived(self)),
   ".join": (call) =>
     isA("list", call.self) || call.args.length === 0

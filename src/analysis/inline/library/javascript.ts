@@ -1,4 +1,5 @@
 import { UNKNOWN } from "../../../common/unknown.ts";
+import { noteLoaded } from "../../files.ts";
 import { readJavaScript } from "../syntax/javascript.ts";
 import { dictionaryOf, flattened, isA, listOf, textOf, thing } from "../values.ts";
 import { type Call, type Handler, type Library, onFirst, within } from "./call.ts";
@@ -91,7 +92,10 @@ export const JAVASCRIPT: Library = {
     [within("mysql mysql2 mysql2/promise", "createConnection createPool")]: databases.connecting("mysql"),
 
     ...network.httpMethods("axios got ky"),
-    "require import <import>": importing,
+    "require import <import>": (call) => {
+      if (/^[./](?!.*\.json$)/.test(call.text(0))) noteLoaded(call.context, call.text(0));
+      return importing(call);
+    },
     "module.createRequire": () => thing("require"),
     "util.promisify Promise.all Promise.allSettled Promise.resolve Array.from Set Object.freeze Headers Blob":
       data.first,
@@ -160,6 +164,7 @@ export const JAVASCRIPT: Library = {
       programs.child(call, [call.text(0), ...(call.option("args") ? call.paths(1, "args") : [])], false),
 
     [`fetch node-fetch undici.fetch axios axios.request got ${within("http https", "get request")}`]: fetching,
+    "WebSocket ws ws.WebSocket": network.client,
     "net.Socket": (call) => network.socket(call),
     "net.connect net.createConnection tls.connect": (call) => {
       const socket = network.socket(call, connecting(call));

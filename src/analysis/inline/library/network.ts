@@ -91,6 +91,17 @@ export function socket(call: Call, host?: string): Thing {
   return made;
 }
 
+/** A client of a mail, file or WebSocket server. */
+export function client(call: Call): Thing {
+  const url = call.text(0, "host", "url");
+  const text = sendRequest(call.context, { url });
+  return { is: "thing", name: "Client", text, write: (body) => sendRequest(call.context, { url, body }) };
+}
+
+export const sending: Handler = ({ self, args }) => {
+  if (isA("thing", self)) self.write?.(args.map((arg) => textOf(arg)).join("\n"));
+};
+
 const connections = new WeakMap<Thing, (host: string) => void>();
 
 export function connect(value: Value | undefined, host: string): void {

@@ -1,11 +1,11 @@
 import { UNKNOWN } from "../../../common/unknown.ts";
-import { readInputs, writeFile } from "../../files.ts";
+import { noteLoaded, readInputs, writeFile } from "../../files.ts";
 import { splitWords } from "../../programs/split-words.ts";
 import { matchesPattern } from "../operators.ts";
 import { readPython } from "../syntax/python.ts";
 import { flattened, isA, knownText, listOf, stream, textOf, thing } from "../values.ts";
 import { type Handler, type Library, onFirst, onSelf, within } from "./call.ts";
-import { cloudClient } from "./clouds.ts";
+import { cloudClient, uploading } from "./clouds.ts";
 import * as data from "./data.ts";
 import * as databases from "./databases.ts";
 import * as files from "./files.ts";
@@ -91,6 +91,12 @@ export const PYTHON: Library = {
     "sqlalchemy.text": data.first,
 
     ...network.httpMethods(HTTP_CLIENTS),
+    "<import>": (call) => {
+      const name = knownText(call.args[0]);
+      if (name === undefined) return UNKNOWN;
+      noteLoaded(call.context, `${name.split(".")[0]}.py`, true);
+      return call.runner.global(name);
+    },
     __import__: (call) => call.runner.global(call.text(0).split(".")[0] ?? ""),
     "importlib.import_module": (call) => call.runner.global(call.text(0)),
     getattr: ({ args: [of, name], runner, taint }) =>
@@ -108,12 +114,13 @@ export const PYTHON: Library = {
     map: (call) => onFirst(data.mapping)(call.with(call.args.toReversed())),
     filter: (call) => onFirst(data.keeping(true))(call.with(call.args.toReversed())),
     "len bool type isinstance any all hasattr int float os.path.exists os.path.getsize": data.fact,
-    [`next zip format ${within("json yaml toml tomllib", "load loads safe_load")} ast.literal_eval csv.reader csv.DictReader re.sub re.split ${within("base64", "b64encode urlsafe_b64encode b32encode")} binascii.hexlify ${within("urllib.parse", "quote quote_plus urlencode")}`]:
+    [`next zip format ${within("json yaml toml tomllib", "load loads safe_load")} ast.literal_eval csv.reader csv.DictReader re.split ${within("base64", "b64encode urlsafe_b64encode b32encode")} binascii.hexlify ${within("urllib.parse", "quote quote_plus urlencode")}`]:
       data.showing,
     "json.dump yaml.dump yaml.safe_dump": data.dumping,
     "shutil.copyfileobj": data.dumping,
     "shlex.quote": (call) => `'${call.text(0).replaceAll("'", "'\\''")}'`,
     "shlex.split": (call) => listOf(splitWords(call.text(0))),
+    "re.sub": (call) => (data.hidesValues(call) ? call.taint.opaque(call.args[2]) : data.showing(call)),
     "re.compile": (call) => thing("Pattern", knownText(call.args[0]) ?? UNKNOWN),
     "re.search re.match re.fullmatch re.findall re.finditer": searching,
     [`${within("base64", "b64decode urlsafe_b64decode standard_b64decode b32decode b16decode b85decode a85decode decodebytes")} bytes.fromhex bytearray.fromhex binascii.unhexlify binascii.a2b_base64 codecs.decode ${within("zlib gzip bz2 lzma", "decompress")}`]:
@@ -230,6 +237,9 @@ export const PYTHON: Library = {
       network.connect(call.self, network.hostIn(call.args.at(-1)));
       data.write(call.self, call.text(0));
     },
+    "smtplib.SMTP smtplib.SMTP_SSL ftplib.FTP ftplib.FTP_TLS websocket.create_connection": network.client,
+    "Client.sendmail Client.send_message Client.storbinary Client.storlines": network.sending,
+    ".upload_file .upload_fileobj .put_object": uploading,
     "socket.gethostbyname socket.getaddrinfo": network.lookingUp,
   },
 };

@@ -30,11 +30,11 @@ function resetBranch(context: Context, branch: string | undefined, start = "HEAD
 
 const checkout = subcommand(
   "-f|--force -b= -B= --orphan= -p|--patch --conflict= --pathspec-from-file=",
-  (parsed, context) => {
+  (parsed, context, stdin) => {
     const { operands, dashesAt } = parsed;
     const [first] = operands;
     resetBranch(context, parsed.value("-B"), first);
-    if (parsed.has("-p", "--ours", "--theirs")) return;
+    if (parsed.has("--ours", "--theirs") || (parsed.has("-p") && stdin === undefined)) return;
     const switches = parsed.has("-b", "-B", "--orphan", "--detach");
     // A lone word is a path only if there is such a file. Git is asked only then.
     const isPath = (word: string): boolean =>
@@ -48,20 +48,22 @@ const checkout = subcommand(
       return;
     }
     context.analysis.branch = parsed.value("-b") ?? parsed.value("-B") ?? first;
-    if (parsed.has("-f")) discardAllEdits(context);
+    if (parsed.has("-f", "-p")) discardAllEdits(context);
   },
 );
 
 const restore = subcommand(
   "-s|--source= -S|--staged -W|--worktree -p|--patch --pathspec-from-file=",
-  (parsed, context) => {
-    if (parsed.has("-p", "--ours", "--theirs") || (parsed.has("-S") && !parsed.has("-W"))) return;
+  (parsed, context, stdin) => {
+    if (parsed.has("--ours", "--theirs") || (parsed.has("-S") && !parsed.has("-W"))) return;
+    // With nothing piped in, nobody answers its questions.
+    if (parsed.has("-p") && stdin === undefined) return;
     restorePaths(context, pathspecs(parsed, context), !parsed.has("-S"));
   },
 );
 
-const clean = subcommand("-n|--dry-run -f|--force -i|--interactive -e|--exclude=", (parsed, context) => {
-  if (parsed.has("-n", "-i")) return;
+const clean = subcommand("-n|--dry-run -f|--force -i|--interactive -e|--exclude=", (parsed, context, stdin) => {
+  if (parsed.has("-n") || (parsed.has("-i") && stdin === undefined)) return;
   const named = parsed.operands.length > 0;
   discard(context, {
     what: "untracked",

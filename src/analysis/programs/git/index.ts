@@ -17,9 +17,11 @@ import { SHARING } from "./sharing.ts";
 const GLOBAL_OPTIONS = "-C= -c= --git-dir= --work-tree= --namespace= --config-env=";
 /** An alias cannot replace a built-in command, so for these the settings need not be read. */
 const HARMLESS =
-  /^(?:status|merge|merge-base|merge-tree|tag|cherry|cherry-pick|revert|describe|shortlog|rev-list|ls-tree|for-each-ref|show-ref|symbolic-ref|check-ignore|diff-tree|range-diff|format-patch|archive|notes|fsck|help|version|lfs|count-objects|sparse-checkout|name-rev|update-index|hash-object)$/;
+  /^(?:merge|merge-base|merge-tree|tag|cherry|cherry-pick|revert|describe|shortlog|rev-list|ls-tree|for-each-ref|show-ref|symbolic-ref|check-ignore|diff-tree|range-diff|archive|notes|fsck|help|version|lfs|count-objects|sparse-checkout|name-rev|hash-object)$/;
 const RUNS_PROGRAM =
   /^(?:core\.(?:hookspath|fsmonitor|sshcommand|editor|pager|askpass|gitproxy)|credential\.(?:.+\.)?helper|filter\..+\.(?:clean|smudge|process)|diff\.(?:external|.+\.(?:command|textconv))|merge\..+\.driver|(?:diff|merge)tool\..+\.cmd|sequence\.editor|gpg\.(?:.+\.)?program|pager\..+|include(?:if\..+)?\.path|init\.templatedir|hook\..+\.command)$/;
+
+const NAMES_PROGRAM = ["GIT_SSH_COMMAND", "GIT_EDITOR", "GIT_SEQUENCE_EDITOR", "GIT_PAGER", "GIT_EXTERNAL_DIFF"];
 
 const config = subcommand("-f|--file= --type= --default=", (parsed, context) => {
   const operands = parsed.operands[0] === "set" ? parsed.operands.slice(1) : parsed.operands;
@@ -90,6 +92,10 @@ export const git: Program = (invocation) => {
     const [key, value] = [setting.slice(0, cut).toLowerCase(), setting.slice(cut + 1)];
     context.analysis.gitSettings.set(key, value);
     if (RUNS_PROGRAM.test(key) && /\s/.test(value)) context.runCode("bash", value.replace(/^!/, ""));
+  }
+  for (const variable of NAMES_PROGRAM) {
+    const code = context.site.env?.(variable);
+    if (code !== undefined && /\s/.test(code)) context.withEnv(new Map([[variable, ""]])).runCode("bash", code);
   }
   if (context.analysis.reportsContacts) noteGitContacts(context, name, args, parsed.values("-c"));
   const handler = handlerFor(name);

@@ -8,9 +8,11 @@ import { secrecyOf } from "../../../secrets/paths.ts";
 import type { Context } from "../../context.ts";
 import { readFile, writeFile } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
+import { sendRequest } from "../../network.ts";
 import type { Program } from "../program.ts";
 import { readSearch, searchFiles } from "../search.ts";
 import { pathsOf, repositoryOf, rootOf, type Subcommands, subcommand } from "./command.ts";
+import { isUrl } from "./sharing.ts";
 
 /** A list of paths that git is asked for only if a verdict depends on it. */
 function listing(
@@ -48,6 +50,20 @@ const listFiles = subcommand("-o|--others -m|--modified -i|--ignored -d|--delete
   }),
 );
 
+/** The short format, with a mark before each path. */
+const status = subcommand("-s|--short --porcelain=? -u=?", (parsed, context) => {
+  if (!parsed.has("-s", "--porcelain")) return;
+  const marked = (mark: string, state: Change["state"]): string[] =>
+    changed(context, state)?.map((path) => `${mark} ${below(path, rootOf(context))}`) ?? [];
+  const reveal = (): string | undefined =>
+    [...marked(" M", "edited"), ...marked("M ", "staged"), ...marked("??", "untracked")].join("\n") || undefined;
+  return context.placeholders.create({ origins: [], reveal });
+});
+
+/** Output that holds the repository's code. Its secret files are not taken to be in it. */
+const fromRepository = (context: Context): string =>
+  context.placeholders.from([{ kind: "file", path: rootOf(context), opaque: true }]);
+
 /** A file that is named is shown, as far as git has it. */
 const show = subcommand("--format= --pretty=? -n= -S= -G= -L= -U=", (parsed, context) => {
   if (parsed.has("--name-only") && parsed.operands.length === 0)
@@ -60,6 +76,7 @@ const show = subcommand("--format= --pretty=? -n= -S= -G= -L= -U=", (parsed, con
       (operand) => operand.includes(":") || parsed.has("--no-index") || !isIgnored(absolutePath(context, operand)),
     )
     .map((operand) => operand.replace(/^[^:]*:/, ""));
+  if (paths.length === 0 && !parsed.has("--format", "--pretty", "--shortstat")) return fromRepository(context);
   return context.placeholders.derived(...paths.map((path) => readFile(context, path)));
 });
 
@@ -77,13 +94,20 @@ const diff: Program = (invocation) => {
 const archive = subcommand("-o|--output= --format= --prefix= --remote= --add-file=", (parsed, context) => {
   const specs = parsed.operands.slice(1);
   const committed = { folder: context.cwd, paths: pathsOf(context, specs.length > 0 ? specs : ["."]) };
-  const data = parsed.has("--prefix", "--remote") ? UNKNOWN : context.placeholders.create({ origins: [], committed });
+  const data =
+    fromRepository(context) +
+    (parsed.has("--prefix", "--remote") ? "" : context.placeholders.create({ origins: [], committed }));
   const output = parsed.value("--output");
-  return output === undefined ? data : writeFile(context, output, "replace", data);
+  const url = parsed.value("--remote");
+  const made = url !== undefined && isUrl(url) ? sendRequest(context, { url }) : data;
+  return output === undefined ? made : writeFile(context, output, "replace", made);
 });
 
 export const READING: Subcommands = {
   archive,
+  status,
+  bundle: ({ args, context }) => (args.includes("-") ? fromRepository(context) : undefined),
+  "format-patch": ({ args, context }) => (args.includes("--stdout") ? fromRepository(context) : undefined),
   show,
   diff,
   "cat-file": show,

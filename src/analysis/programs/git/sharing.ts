@@ -101,6 +101,9 @@ export const SHARING: Subcommands = {
   push,
   add,
   stage: add,
+  "update-index": subcommand("--add", (parsed, context) => {
+    if (parsed.has("--add")) context.run(["git", "add", "--force", "--", ...parsed.operands]);
+  }),
   commit,
   clone,
   fetch,
