@@ -19,6 +19,8 @@ export interface Change {
 export interface Repository {
   readonly root: string;
   changes(): readonly Change[] | undefined;
+  /** Changes that include any to this file. In a large repository, that is much quicker than all of them. */
+  changesAround(file: string): readonly Change[] | undefined;
   /** The files under an untracked folder that git does not ignore. */
   untrackedFiles(folder: string): readonly string[] | undefined;
   trackedFiles(): readonly string[] | undefined;

@@ -6,9 +6,7 @@ const fs = process.getBuiltinModule("node:fs");
 /** The file system calls that facts are built on. None throws: what cannot be reached is absent. */
 export interface Disk {
   /** Does not follow a link in the last place. `identity` is the same for two names of one file. */
-  stat(
-    path: string,
-  ):
+  stat(path: string):
     | {
         readonly kind: EntryKind;
         readonly size: number;

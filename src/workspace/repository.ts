@@ -6,6 +6,8 @@ import { type GitRun, runGit } from "./git.ts";
 const USUAL_DEFAULT_BRANCHES = ["main", "master", "trunk"];
 const FILTER_PROGRAM = /^filter\.(.*)\.(?:clean|smudge|process)$/s;
 const MOST_COMMITS_NAMED = 100;
+/** About 2,500 files. Below it, `git status` takes little longer than starting git. */
+const LARGE_INDEX_BYTES = 2 ** 18;
 const MOST_SETTINGS_BYTES = 2 ** 20;
 
 const split = (text: string | undefined, separator: string): string[] | undefined =>
@@ -27,6 +29,7 @@ export class GitRepository implements Repository {
   private readonly answers = new Map<string, string | undefined>();
   private settings: ReadonlyMap<string, string> | undefined;
   private status: { readonly changes: readonly Change[] | undefined } | undefined;
+  private hasNarrowed = false;
   private tracked: readonly string[] | undefined;
 
   constructor(root: string, workspace: Workspace, timeLeft: () => number) {
@@ -38,6 +41,15 @@ export class GitRepository implements Repository {
   changes(): readonly Change[] | undefined {
     this.status ??= { changes: this.readChanges() };
     return this.status.changes;
+  }
+
+  changesAround(file: string): readonly Change[] | undefined {
+    const isLarge = this.workspace.size(childOf(this.root, ".git/index")) > LARGE_INDEX_BYTES;
+    if (!isLarge || this.status || this.hasNarrowed) return this.changes();
+    this.hasNarrowed = true;
+    const own = this.readChanges(`:(literal)${below(file, this.root)}`);
+    // For a file that git does not track, it matters how much of the folder above it is untracked too.
+    return own?.every(({ state }) => state === "edited" || state === "staged") ? own : this.changes();
   }
 
   untrackedFiles(folder: string): readonly string[] | undefined {
@@ -146,7 +158,7 @@ export class GitRepository implements Repository {
     return lines.some(names) && !lines.some(mayExcept);
   }
 
-  private readChanges(): readonly Change[] | undefined {
+  private readChanges(...pathspecs: string[]): readonly Change[] | undefined {
     // Comparing a file with the index runs its clean filter, so a repository that names any has each switched off.
     const keys = this.plainConfig() === undefined ? [...this.config().keys()] : [];
     const filters = keys.flatMap((key) => FILTER_PROGRAM.exec(key)?.[1] ?? []);
@@ -163,7 +175,7 @@ export class GitRepository implements Repository {
       "--ignored=matching",
       "--ignore-submodules=all",
     ];
-    return split(this.git(["status", ...options], config), "\0")?.flatMap((line) => {
+    return split(this.git(["status", ...options, "--", ...pathspecs], config), "\0")?.flatMap((line) => {
       const state = stateOf(line.slice(0, 2));
       const folder = line.endsWith("/");
       return state ? [{ state, folder, path: childOf(this.root, line.slice(3, folder ? -1 : undefined)) }] : [];

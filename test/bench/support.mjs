@@ -49,7 +49,7 @@ export function createMachine(files = {}) {
   const git = (...args) =>
     execFileSync("git", ["-c", "user.name=dev", "-c", "user.email=dev@example.com", ...args], {
       ...options,
-      stdio: "pipe",
+      stdio: "ignore",
     });
   const node = (args, input = "", exits = [0]) => {
     const result = spawnSync(process.execPath, args, { ...options, input, encoding: "utf8", maxBuffer: 2 ** 28 });

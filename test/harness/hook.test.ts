@@ -74,6 +74,10 @@ describe("stdin", () => {
     expect((await trickle([Buffer.from(RED.slice(0, 20)), Buffer.from(RED.slice(20))], true)).decision).toBe("deny");
   });
 
+  it("is judged when it is whole, but never closes", async () => {
+    expect((await trickle([Buffer.from(RED)], false)).decision).toBe("deny");
+  });
+
   it("ends in an ask when it never closes", async () => {
     expect(await trickle([], false)).toEqual({ decision: "ask", reason: expect.stringContaining("did not end") });
   });

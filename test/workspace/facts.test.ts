@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, it } from "vitest";
@@ -130,5 +131,26 @@ describe("the environment cannot make scratch of real folders", () => {
   const { home, project, env, check } = createProject();
   it.each([home, project, "/"])("TMPDIR=%s", (TMPDIR) => {
     expect(check("rm -rf notes ~/Documents", { env: { ...env, TMPDIR } }).findings[0]?.paths).toHaveLength(2);
+  });
+});
+
+describe("a large repository, where git is asked about one file", () => {
+  const { project, env, check } = createProject();
+  const names = Array.from({ length: 1_200 }, (_, at) => [`many/${"n".repeat(200)}${at}.txt`, "same"]);
+  writeFiles(project, { ...Object.fromEntries(names), "out/report.txt": "made", "data/deep/notes.txt": "mine" });
+  fs.appendFileSync(path.join(project, ".git/info/exclude"), "data/\n");
+  execFileSync("git", ["add", "many"], { cwd: project, env });
+
+  it.each([
+    ["src/util.ts", "allow"],
+    ["out/report.txt", "allow"],
+    ["src/app.ts", "ask"],
+    ["notes/draft.md", "ask"],
+    [".env", "ask"],
+    ["data/deep/notes.txt", "ask"],
+    ["src/util.ts src/app.ts", "ask"],
+  ])("gives the usual verdict on rm %s", (files, verdict) => {
+    expect(fs.statSync(path.join(project, ".git/index")).size).toBeGreaterThan(2 ** 18);
+    expect(check(`rm ${files}`).decision).toBe(verdict);
   });
 });

@@ -39,7 +39,7 @@ function whenReady(transfer: () => number, until: number): number | undefined {
   return undefined;
 }
 
-function readStdin(): string {
+function readStdin(): { text: string; ended: boolean } {
   unblockStdin();
   const until = Date.now() + STDIN_WAIT_MS;
   let buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
@@ -54,29 +54,25 @@ function readStdin(): string {
     }
     const count = whenReady(() => fs.readSync(0, buffer, size, buffer.length - size, null), until);
     if (!count && tooLong) throw new Error(`stdin is over the limit of ${LIMITS.stdinBytes / 2 ** 20} MB`);
-    if (count === undefined) throw new Error(`stdin did not end within ${STDIN_WAIT_MS / 1000} seconds`);
-    if (count === 0) return buffer.toString("utf8", 0, size);
+    // Trimming also takes off a byte order mark.
+    if (!count) return { text: buffer.toString("utf8", 0, size).trim(), ended: count === 0 };
     size += count;
   }
 }
 
-function parseEvent(text: string): JsonObject {
-  if (text === "") throw new Error("stdin is empty");
+/** Throws an error that names the cause when there is no event to read. A busy harness may send one whole, and close late. */
+export function readEvent(): JsonObject {
+  const { text, ended } = readStdin();
   let event: unknown;
   try {
     event = JSON.parse(text);
   } catch {
+    if (!ended) throw new Error(`stdin did not end within ${STDIN_WAIT_MS / 1000} seconds`);
     // The parser's own message quotes the input, which may hold a secret.
-    throw new Error("stdin is not JSON in UTF-8");
+    throw new Error(text === "" ? "stdin is empty" : "stdin is not JSON in UTF-8");
   }
   if (!isObject(event)) throw new Error("stdin is not a JSON object");
   return event;
-}
-
-/** Throws an error that names the cause when there is no event to read. */
-export function readEvent(): JsonObject {
-  // Trimming also takes off a byte order mark.
-  return parseEvent(readStdin().trim());
 }
 
 export function writeAnswer(answer: object): void {

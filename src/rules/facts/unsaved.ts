@@ -56,7 +56,7 @@ function* inRepository(path: string, repository: Repository, workspace: Workspac
     yield { path: gitFolder, state: "history" };
   }
   if (isWithin(path, gitFolder)) return;
-  const changes = repository.changes();
+  const changes = workspace.kind(path) === "file" ? repository.changesAround(path) : repository.changes();
   if (changes === undefined) {
     yield* walk(path, "unversioned", root, workspace);
     return;
