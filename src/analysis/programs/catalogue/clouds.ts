@@ -82,9 +82,18 @@ export const CLOUDS: readonly Cli[] = [
         when: carries("--policy", /"Allow"[^{}]{0,200}"Principal"\s*:\s*"\*"/),
         does: "Opens {--bucket|the bucket} to everyone.",
       },
+      "iam update-access-key": {
+        options: "--status=",
+        when: "--status=Inactive",
+        does: "Locks out whatever uses the access key.",
+      },
+      "lambda update-function-configuration": {
+        when: "--environment",
+        does: "Replaces all the function's environment variables, not only those given.",
+      },
       "ssm send-command": { options: "--parameters= --document-name= --instance-ids=", run: sendCommand },
       "* delete-tags|remove-tags*|delete-message|delete-message-batch": {},
-      "* delete|delete-*|*-delete-*|terminate-*|purge-*|deregister-*|destroy-*|remove-*|schedule-key-deletion|close-account|release-address|stop-instances|stop-db-*|reboot-*|leave-organization|detach-*|revoke-*|disable-*|suspend-processes|backtrack-db-cluster":
+      "* delete|delete-*|*-delete-*|terminate-*|purge-*|deregister-*|destroy-*|remove-*|schedule-key-deletion|close-account|release-address|stop-logging|failover-db-*|stop-instances|stop-db-*|reboot-*|leave-organization|detach-*|revoke-*|disable-*|suspend-processes|backtrack-db-cluster":
         removeNamedByOption,
       "configure get": { when: "*secret*|*token*", prints: "the AWS secret key" },
       "configure export-credentials": { prints: "the AWS credentials" },
@@ -145,9 +154,13 @@ export const CLOUDS: readonly Cli[] = [
       "** services|versions|service-accounts|projects disable|unlink":
         "Runs {command}, which stops whatever depends on {|it}.",
       "** clusters resize": { options: "--num-nodes=", when: "--num-nodes=0", does: "Takes every node out of {}." },
+      "** instances patch|update": {
+        when: "--no-deletion-protection --no-backup",
+        does: "Takes away the backups of {} or its protection from deletion.",
+      },
       "** backups restore": "Overwrites a database with the backup {}.",
       ...removingVerbs("delete|delete-*|bulk-delete|destroy|purge|remove-iam-policy-binding"),
-      "** instances stop|reset": "Runs {command}, which takes {|a machine} offline.",
+      "** instances|versions stop|reset": "Runs {command}, which takes {|a machine} offline.",
     },
     stops: [
       "gcloud -q beta run services delete api",

@@ -126,4 +126,12 @@ export const DATA_TOOLS: readonly Cli[] = [
     stops: ["strapi import -f export.tar.gz --force", "bin/magento setup:uninstall"],
     passes: ["strapi export", "bin/magento cache:flush"],
   },
+  {
+    ...DATABASE,
+    names: "ldapdelete",
+    dryRun: "-n",
+    commands: { "": "Deletes entries from the directory." },
+    stops: ["ldapdelete -r -x ou=people,dc=example"],
+    passes: ["ldapdelete -n -x cn=a,dc=example"],
+  },
 ];

@@ -69,11 +69,6 @@ export const FORGES: readonly Cli[] = [
         does: "Shares {|its input} as a gist.",
         run: shareFiles,
       },
-      "pr merge": {
-        ...POST,
-        when: "--admin",
-        does: "Merges pull request {1} past the branch's required checks and reviews.",
-      },
       "pr close": {
         options: "-d|--delete-branch -c|--comment=",
         when: "-d",

@@ -51,7 +51,7 @@ export const FRAMEWORKS: readonly Cli[] = [
       "db drop|reset": RESETS,
       "credentials:show|credentials:fetch": { prints: "the app's decrypted credentials" },
       [`** ${RAILS_WIPES}`]: RESETS,
-      "** db:rollback*|db:migrate:down*|db:migrate:redo*": ROLLS_BACK,
+      "** db:rollback*|*:migrate:down*|data:rollback|db:migrate:redo*": ROLLS_BACK,
       "** db:migrate": { when: "VERSION=0", does: ROLLS_BACK },
     },
     stops: [

@@ -31,6 +31,7 @@ export const HOSTING: readonly Cli[] = [
     commands: {
       "*:delete|env:unset|env:remove": REMOVES,
       "api delete*": REMOVES,
+      "env:import": { when: "-r --replace-existing", does: "Deletes all the site's variables before it imports {}." },
       "env:get": { when: namesSecret, prints: "the setting {1}" },
       "env:list": { when: "--plain --json", prints: SETTINGS },
     },

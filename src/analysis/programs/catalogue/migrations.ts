@@ -107,7 +107,7 @@ export const MIGRATIONS: readonly Cli[] = [
   },
   {
     ...ORM,
-    names: "mvn mvnw gradle gradlew",
+    names: "mvn mvnw gradle gradlew sbt",
     dryRun: "--dry-run",
     commands: {
       "": { when: "flyway:clean|*flywayClean|liquibase:dropAll|dropAll", does: "Drops every table in the database." },
@@ -120,14 +120,18 @@ export const MIGRATIONS: readonly Cli[] = [
     names: "dotnet dotnet-ef",
     options: "-p|--project= -s|--startup-project= -c|--context= --connection=",
     dryRun: "--dry-run",
-    commands: { "ef? database drop": RESETS, "ef? database update 0": ROLLS_BACK },
+    commands: {
+      "ef? database drop": RESETS,
+      "ef? database update 0": ROLLS_BACK,
+      "ef? migrations remove": { when: "-f --force", does: ROLLS_BACK },
+    },
     stops: ["dotnet ef database drop -f", "dotnet ef database update 0"],
     passes: ["dotnet ef database update", "dotnet build"],
   },
   {
     ...ORM,
     names:
-      "goose migrate dbmate sql-migrate db-migrate node-pg-migrate migrate-mongo graphile-migrate sqitch tern soda buffalo",
+      "goose migrate dbmate sql-migrate db-migrate node-pg-migrate migrate-mongo graphile-migrate sqitch tern soda buffalo cake",
     options: "-dir= -path= -source= -database= -table= -u|--url= -e|--env= -d|--migrations-dir= -config=",
     singleDash: true,
     dryRun: "-dryrun --dry-run",
@@ -174,6 +178,11 @@ export const MIGRATIONS: readonly Cli[] = [
     commands: {
       "db reset": RESETS,
       "db query": sqlFrom("postgres", { file: "--file", operands: 0 }),
+      "migration repair": {
+        options: "--status=",
+        when: "--status=reverted",
+        does: "Deletes {} from the database's migration history.",
+      },
       "migration down": ROLLS_BACK,
       stop: { when: "--no-backup", does: "Deletes the local Supabase data volumes." },
       "projects api-keys": { prints: "the project's Supabase keys" },

@@ -63,6 +63,11 @@ export const PROVISIONING: readonly Cli[] = [
       },
       "state rm": "Makes Terraform forget {}, which is then left running unmanaged.",
       taint: "Marks {} to be destroyed and made anew by the next apply.",
+      init: {
+        options: "-force-copy",
+        when: "-force-copy",
+        does: "Copies the state over that of the new backend, without asking.",
+      },
       "state pull": { prints: "the Terraform state, which holds secrets in plain text" },
       "state push": "Overwrites the remote state with {}.",
       "workspace delete": "Deletes the workspace {} and its state.",
@@ -113,7 +118,7 @@ export const PROVISIONING: readonly Cli[] = [
     options: "--profile= -a|--app= -c|--context= --stage= --region= --require-approval=",
     commands: {
       "app|env|svc|job|sandbox? destroy|delete|remove|down|undeploy|terminate": DESTROYS,
-      deploy: { when: "--require-approval=never --auto-approve", does: UNREVIEWED },
+      deploy: { when: "--require-approval=never --auto-approve --no-confirm-changeset", does: UNREVIEWED },
       shell: RUNS_OPERANDS,
       "secret list": { prints: "the app's secrets" },
     },

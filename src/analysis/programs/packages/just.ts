@@ -5,7 +5,7 @@ import type { Context } from "../../context.ts";
 import { absolutePath } from "../../locate.ts";
 import { parseArguments } from "../arguments.ts";
 import type { Invocation } from "../program.ts";
-import { findAbove, inFolder, readManifest, runLine } from "./manifests.ts";
+import { findAbove, inFolder, noteUnseenTasks, readManifest, runLine } from "./manifests.ts";
 import { type Recipe, recipeFollower, variableExpander } from "./recipes.ts";
 
 interface JustRecipe extends Recipe {
@@ -67,7 +67,9 @@ export function just({ args, context }: Invocation): string | undefined {
   const parsed = parseArguments(args, { options: OPTIONS, stopAtOperand: true });
   const named = parsed.value("--justfile");
   const file = named ? absolutePath(context, named) : findAbove(context, ["justfile", "Justfile", ".justfile"]);
-  if (file === undefined || parsed.has(...RUNS_NOTHING)) return;
+  if (parsed.has(...RUNS_NOTHING)) return;
+  if (file === undefined) noteUnseenTasks(context, parsed.operands.slice(0, 1));
+  if (file === undefined) return;
   const { recipes, variables } = readJustfile(context, file);
   const overrides = new Map<string, string>();
   const goals = new Map<string, string[]>();

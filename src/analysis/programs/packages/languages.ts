@@ -4,7 +4,7 @@ import type { Call, Cli } from "../catalogue/define.ts";
 import { ADD_ONS } from "./add-ons.ts";
 import { noteFetchedTools, noteInstalls, runTool } from "./installs.ts";
 import { isKnownTool } from "./known-tools.ts";
-import { fieldsAt, findAbove, followTask, readFields, runLine, stringsOf } from "./manifests.ts";
+import { fieldsAt, findAbove, followTask, noteUnseenTasks, readFields, runLine, stringsOf } from "./manifests.ts";
 import { installs, installsFirst, publishes, restores, runsCommand, whereRun } from "./rows.ts";
 
 function cargoInstall(call: Call): void {
@@ -22,7 +22,10 @@ function goRun({ context, operands, stdin }: Call): string | undefined {
 function runComposerScript(call: Call, name: string, args: readonly string[]): string {
   const context = whereRun(call);
   const manifest = findAbove(context, ["composer.json"]);
-  if (manifest === undefined) return "";
+  if (manifest === undefined) {
+    noteUnseenTasks(context, [name]);
+    return "";
+  }
   const scripts = fieldsAt(readFields(context, manifest), "scripts");
   const follow = (script: string): string =>
     followTask(context.with({ cwd: parentOf(manifest) }), manifest, script, (inner) => {

@@ -4,9 +4,8 @@ import { isKnown, UNKNOWN } from "../../../common/unknown.ts";
 import type { Context } from "../../context.ts";
 import { absolutePath } from "../../locate.ts";
 import { parseArguments } from "../arguments.ts";
-import { notePlainLoss } from "../catalogue/plain-words.ts";
 import type { Invocation } from "../program.ts";
-import { inFolder, readManifest, runLine } from "./manifests.ts";
+import { inFolder, noteUnseenTasks, readManifest, runLine } from "./manifests.ts";
 import { type Recipe, recipeFollower, variableExpander } from "./recipes.ts";
 
 const OPTIONS = `-C|--directory= -f|--makefile|--file= -I|--include-dir= -o= -W= -j=? -l=? -O=?
@@ -152,9 +151,10 @@ export function make({ args, context: outer }: Invocation): string | undefined {
   });
   // A bare number is the value of `-j` or `-l`.
   const goals = parsed.operands.filter((word) => !ASSIGNMENT.test(word) && !/^\d+$/.test(word));
-  for (const goal of goals) {
-    if (context.site.elsewhere && !recipes.has(goal)) notePlainLoss(context, "make", [goal]);
-  }
+  noteUnseenTasks(
+    context,
+    goals.filter((goal) => !recipes.has(goal)),
+  );
   return (goals.length > 0 ? goals : [variables.get(".DEFAULT_GOAL") ?? makefile.firstTarget ?? ""])
     .map(follow)
     .join("");

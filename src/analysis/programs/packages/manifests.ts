@@ -84,6 +84,11 @@ function handsOver(effects: readonly Effect[]): boolean {
   );
 }
 
+/** Tasks that no manifest here has. On this machine they only fail, but another may well have them. */
+export function noteUnseenTasks(context: Context, names: readonly string[]): void {
+  for (const name of context.site.elsewhere ? names : []) notePlainLoss(context, "the task", [name]);
+}
+
 /** Follows a named task unless it is already being followed. Tasks run where `context` says. */
 export function followTask(
   context: Context,

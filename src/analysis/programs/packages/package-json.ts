@@ -4,13 +4,13 @@ import { baseName, childOf, isWithin, parentOf } from "../../../common/paths.ts"
 import type { Context } from "../../context.ts";
 import { expandGlob } from "../../glob.ts";
 import { absolutePath } from "../../locate.ts";
-import { notePlainLoss } from "../catalogue/plain-words.ts";
 import {
   type Fields,
   fieldsAt,
   findAbove,
   foldersAbove,
   followTask,
+  noteUnseenTasks,
   readFields,
   readManifest,
   runLine,
@@ -113,7 +113,7 @@ interface ScriptRun {
 
 export function runScript(context: Context, owner: Package, name: string, run: ScriptRun = {}): string {
   const scripts = fieldsAt(owner.fields, "scripts");
-  if (context.site.elsewhere && !Object.hasOwn(scripts, name)) notePlainLoss(context, "the script", [name], run.args);
+  if (!Object.hasOwn(scripts, name)) noteUnseenTasks(context, [name]);
   const runOne = (event: string): string => {
     const line = scripts[event];
     if (typeof line !== "string") return "";

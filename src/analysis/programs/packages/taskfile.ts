@@ -5,7 +5,7 @@ import type { Context } from "../../context.ts";
 import { absolutePath } from "../../locate.ts";
 import { parseArguments } from "../arguments.ts";
 import type { Invocation } from "../program.ts";
-import { findAbove, followTask, inFolder, readManifest, runLine } from "./manifests.ts";
+import { findAbove, followTask, inFolder, noteUnseenTasks, readManifest, runLine } from "./manifests.ts";
 import { type Entry, entryAt, readOutline } from "./outline.ts";
 import { variableExpander } from "./recipes.ts";
 
@@ -91,7 +91,9 @@ function runIncluded(context: Context, file: string, taskfile: Entry, name: stri
 export function task({ args, context }: Invocation): string | undefined {
   const parsed = parseArguments(args, { options: OPTIONS });
   const file = findTaskfile(context, parsed.value("--taskfile") ?? parsed.value("--dir"));
-  if (file === undefined || parsed.has(...RUNS_NOTHING)) return;
+  if (parsed.has(...RUNS_NOTHING)) return;
+  if (file === undefined) noteUnseenTasks(context, parsed.operands);
+  if (file === undefined) return;
   const words = parsed.operands.slice(0, parsed.dashesAt);
   const given = new Map([
     ["ROOT_DIR", parentOf(file)],

@@ -172,6 +172,16 @@ export const DISKS: readonly Cli[] = [
     passes: ["lvresize -L +10G vg0/data"],
   },
   {
+    names: "fsck e2fsck xfs_repair resize2fs",
+    subject: "storage",
+    dryRun: "-n -N",
+    commands: {
+      "": { when: "/dev/*+!/dev/loop*", does: "Repairs or resizes the file system on {1}, which can lose files." },
+    },
+    stops: ["fsck -y /dev/sda1", "xfs_repair -L /dev/sda1"],
+    passes: ["fsck -n /dev/sda1", "e2fsck -f /tmp/blank.img"],
+  },
+  {
     names: "zpool",
     subject: "disk",
     commands: { "destroy|labelclear": "Destroys the pool {} and every dataset in it." },

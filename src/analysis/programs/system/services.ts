@@ -161,10 +161,13 @@ export const SERVICES: readonly Cli[] = [
     passes: [`osascript -e 'display notification "restart done"'`],
   },
   {
-    names: "pg_ctlcluster",
+    names: "pg_ctl pg_ctlcluster",
     subject: "service",
-    commands: { "** stop": "Stops the PostgreSQL server." },
+    options: "-D|--pgdata= -m|--mode= -l= -o=",
+    commands: {
+      "** stop": { when: "!-D -D=/var/*|/usr/*|/opt/*|/Library/*", does: "Stops the machine's PostgreSQL server." },
+    },
     stops: ["pg_ctlcluster 16 main stop"],
-    passes: ["pg_ctlcluster 16 main start"],
+    passes: ["pg_ctlcluster 16 main start", "pg_ctl -D /tmp/pg stop"],
   },
 ];

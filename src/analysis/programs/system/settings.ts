@@ -219,4 +219,11 @@ export const SETTINGS: readonly Cli[] = [
     "update-alternatives --remove-all python3",
     "update-alternatives --list python3",
   ),
+  setting(
+    "tmutil",
+    { "disable|removedestination": "Turns off Time Machine's backups." },
+    "tmutil disable",
+    "tmutil status",
+  ),
+  setting("scutil", when("--set", "Changes this machine's name."), "scutil --set HostName web", "scutil --dns"),
 ];
