@@ -62,6 +62,7 @@ export function tidy(path: string, resolve: (folder: string) => string = (folder
 
 /** Reads a path as Windows does: either slash, device prefixes, this machine's own drive shares, NTFS streams, and no trailing dots or spaces. */
 export function asWindowsReads(path: string): string {
+  if (!/[\\:]|^\/\/|[. ](?:\/|$)/.test(path)) return path;
   return path
     .replaceAll("\\", "/")
     .replace(/^\/\/[?.]\/(?=[A-Za-z]:\/)/, "")

@@ -29,7 +29,7 @@ export class GitRepository implements Repository {
   private readonly answers = new Map<string, string | undefined>();
   private settings: ReadonlyMap<string, string> | undefined;
   private status: { readonly changes: readonly Change[] | undefined } | undefined;
-  private hasNarrowed = false;
+  private firstAsked: string | undefined;
   private tracked: readonly string[] | undefined;
 
   constructor(root: string, workspace: Workspace, timeLeft: () => number) {
@@ -45,8 +45,8 @@ export class GitRepository implements Repository {
 
   changesAround(file: string): readonly Change[] | undefined {
     const isLarge = this.workspace.size(childOf(this.root, ".git/index")) > LARGE_INDEX_BYTES;
-    if (!isLarge || this.status || this.hasNarrowed) return this.changes();
-    this.hasNarrowed = true;
+    this.firstAsked ??= file;
+    if (!isLarge || this.status || file !== this.firstAsked) return this.changes();
     const own = this.readChanges(`:(literal)${below(file, this.root)}`);
     // For a file that git does not track, it matters how much of the folder above it is untracked too.
     return own?.every(({ state }) => state === "edited" || state === "staged") ? own : this.changes();
