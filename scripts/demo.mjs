@@ -33,10 +33,10 @@ try {
 }
 
 if (process.stdin.isTTY && process.stdout.isTTY) {
-  console.log("To guard Claude Code, agent-shield needs this change:\n");
+  console.log("To guard your agents, agent-shield needs this change:\n");
   const { status } = spawnSync(process.execPath, [built("bin/agent-shield-plugin.js"), "enable"], { stdio: "inherit" });
   // Declining is no failure.
   process.exitCode = status === 0 || status === 1 ? 0 : 2;
 } else {
-  console.log("To guard Claude Code, run: node dist/bin/agent-shield-plugin.js enable");
+  console.log("To guard your agents, run: node dist/bin/agent-shield-plugin.js enable");
 }

@@ -8,6 +8,7 @@ import { readFile } from "./files.ts";
 import { runInline } from "./inline/index.ts";
 import { absolutePath } from "./locate.ts";
 import { runCmd, runPowerShell } from "./powershell/index.ts";
+import { notePlainLoss } from "./programs/catalogue/plain-words.ts";
 import { runBash } from "./shell/index.ts";
 
 export type InlineLanguage = "python" | "javascript" | "ruby" | "perl";
@@ -91,6 +92,9 @@ export function followScript<Result>(
   const text = placeholders.replace(placeholders.reveal(data), (unknown) =>
     unknown.origins.some(({ kind }) => kind === "network" || kind === "decoded") ? UNKNOWN : undefined,
   );
+  // A script on another machine cannot be read, so its name is all there is to go by.
+  if (context.site.elsewhere && !isKnown(text) && pending === undefined)
+    notePlainLoss(context, "the script", [baseName(path).replace(/\.\w+$/, "")]);
   if (analysis.running.has(file) || text.includes("\0") || (!isKnown(text) && text.length === UNKNOWN.length)) return;
   analysis.running.add(file);
   try {

@@ -7,7 +7,7 @@ import { type CodeRun, type Language, runCode, runFile } from "./code.ts";
 import { launch, programInFile } from "./launch.ts";
 import { PendingDisk } from "./pending-disk.ts";
 import type { Placeholders } from "./placeholders.ts";
-import { findProgram } from "./programs/index.ts";
+import { findProgram, isPackagedProgram } from "./programs/index.ts";
 import { REMOTE_HOME, unseenWorkspace } from "./unseen-workspace.ts";
 
 /** Another machine or a container. */
@@ -135,6 +135,11 @@ export class Context {
   /** Whether the program catalogue has this name. */
   knows(name: string): boolean {
     return findProgram(name) !== undefined;
+  }
+
+  /** Whether the package of this name is a program in the catalogue. */
+  knowsPackage(name: string): boolean {
+    return isPackagedProgram(name);
   }
 
   /** Follows source text and returns its output. Code that came from the network or a decoder is reported. */

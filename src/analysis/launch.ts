@@ -7,9 +7,14 @@ import type { Context } from "./context.ts";
 import { writeFile } from "./files.ts";
 import { absolutePath } from "./locate.ts";
 import { sendRequest } from "./network.ts";
+import { parseArguments } from "./programs/arguments.ts";
+import { notePlainLoss } from "./programs/catalogue/plain-words.ts";
 import { findProgram } from "./programs/index.ts";
+import { isKnownTool } from "./programs/packages/known-tools.ts";
 
 const INSTALLED = /(?:^|\/)(?:s?bin|\.bin|git-core|Scripts|System32)\/[^/]+$/i;
+/** AdonisJS's script is the one with no extension. */
+const NAMED_AS_SCRIPT = /\.|^ace$/;
 const VERSIONED = /^(python|pypy|pip|ruby|perl|php|node|bash|zsh)-?\d[\d.]*$/;
 /** Names that unknown programs also use for subcommands or plain words. They count only with an option after them. */
 const COMMON_WORD =
@@ -37,7 +42,7 @@ export function launch(context: Context, argv: readonly string[], stdin: string 
 /** The known program that an interpreter's script is, as in `node node_modules/.bin/prisma` or `python setup.py`. */
 export function programInFile(path: string): string | undefined {
   const name = INSTALLED.test(path) ? programName(path).replace(/\.(?:[cm]?js|py|rb)$/, "") : baseName(path);
-  return (INSTALLED.test(path) || name.includes(".")) && findProgram(name) ? name : undefined;
+  return (INSTALLED.test(path) || NAMED_AS_SCRIPT.test(name)) && findProgram(name) ? name : undefined;
 }
 
 function start(context: Context, word: string, args: readonly string[], stdin: string | undefined): string {
@@ -53,7 +58,11 @@ function start(context: Context, word: string, args: readonly string[], stdin: s
   if (args.some((arg) => IN_PLACE.test(arg)))
     for (const path of args.filter((arg) => SETTINGS.test(arg))) writeFile(context, path, "edit");
   noteDataHandedOver(context, args);
-  return seeThrough(context, args, stdin) ?? script ?? context.placeholders.opaque(stdin);
+  const wrapped = seeThrough(context, args, stdin);
+  // A program run by its path is the project's own, and a test runner's operands are the names of tests.
+  const isOthers = (!isPath || INSTALLED.test(word)) && !["npm", "pypi", "gem"].some((from) => isKnownTool(from, name));
+  if (isOthers) notePlainLoss(context, name, parseArguments(args).operands, args);
+  return wrapped ?? script ?? context.placeholders.opaque(stdin);
 }
 
 /** An unknown program that is given both an address and a file's content probably sends the one to the other. */

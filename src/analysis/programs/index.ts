@@ -122,7 +122,24 @@ const NAMES: readonly string[] = precomputed(() =>
   TABLES.map((table) => ` ${Object.keys(programsOf(table())).join(" ")} `),
 );
 
+/** These come with a system or from an installer, so an npm or PyPI package of the same name is a stranger's. */
+const IS_NATIVE: readonly boolean[] = precomputed(() => {
+  const native: unknown[] = [PRINTERS, FILTERS, SEARCHERS, EDITORS, FILE_PROGRAMS, ARCHIVERS, WRAPPERS, SHELLS];
+  native.push(SOCKET_PROGRAMS, REMOTE_PROGRAMS, WINDOWS_PROGRAMS, LANGUAGE_MANAGERS, SYSTEM_MANAGERS);
+  native.push(DISKS, SETTINGS, CONTAINER_TOOLS, MACHINE_TOOLS);
+  return TABLES.map((table) => native.includes(table()));
+});
+
+/** Whether running the package of this name gives the program in the catalogue. */
+export function isPackagedProgram(name: string): boolean {
+  return NAMES.some((names, at) => !IS_NATIVE[at] && names.includes(` ${name} `));
+}
+
 const found = new Map<string, Program>();
+
+/** Quicker than a search of the names, but not worth building for a process that makes only a few. */
+const EVERY_NAME = new Set(NAMES.join("").split(" "));
+let searchesLeft = 50;
 
 /** A program with several jobs, such as `dotnet`, may be in several tables. */
 function together(first: Program, second: Program): Program {
@@ -134,6 +151,7 @@ function together(first: Program, second: Program): Program {
 
 function named(name: string): Program | undefined {
   if (found.has(name) || name === "" || name.includes(" ")) return found.get(name);
+  if (searchesLeft-- <= 0 && !EVERY_NAME.has(name)) return;
   const word = ` ${name} `;
   const programs = TABLES.filter((_, at) => NAMES[at]?.includes(word))
     .flatMap((table) => Object.entries(programsOf(table())))

@@ -55,7 +55,7 @@ export function codexTrustStep(scope: Scope): string | undefined {
   const spellings = fs.existsSync(file) ? [file, path.join(fs.realpathSync(path.dirname(file)), "hooks.json")] : [];
   const ours = ownListed(settingsIn(file) ?? {}, codexHooks);
   if (ours.every((each) => spellings.some((spelling) => isTrusted(each, spelling, config)))) return;
-  return "Start Codex, open /hooks and trust the agent-shield hooks. Until then Codex skips them without a word.";
+  return "Codex skips hooks that you have not trusted. Start Codex, open /hooks and trust the agent-shield hooks.";
 }
 
 export function codexObstacles(scope: Scope): string[] {

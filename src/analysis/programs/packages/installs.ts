@@ -68,7 +68,7 @@ export function noteFetchedTools(context: Context, ecosystem: string, specs: rea
     context,
     ecosystem,
     specs,
-    (name) => isKnownTool(ecosystem, name) || (isPlain(name) && (context.knows(name) || isOnDisk(name))),
+    (name) => isKnownTool(ecosystem, name) || (isPlain(name) && (context.knowsPackage(name) || isOnDisk(name))),
   );
 }
 

@@ -93,9 +93,8 @@ export const HARNESSES: readonly Cli[] = [
     ],
   },
   {
-    names: `agent-shield-bash-guard agent-shield-write-guard agent-shield-openclaw-guard
-      bash-guard.cjs write-guard.cjs openclaw-guard.cjs harness-guard.cjs
-      claude-code.cjs codex.cjs gemini.cjs copilot.cjs cursor.cjs opencode.cjs`,
+    names:
+      "agent-shield-bash-guard agent-shield-write-guard agent-shield-openclaw-guard bash-guard.cjs write-guard.cjs openclaw-guard.cjs harness-guard.cjs claude-code.cjs codex.cjs gemini.cjs copilot.cjs cursor.cjs opencode.cjs",
     subject: "guard-approval",
     commands: { "": FORGES },
     stops: [
