@@ -1,5 +1,5 @@
 // Rules on what a call does in the light of its session. Their examples take several calls, and are in docs/sessions.md.
-import { isLoopback } from "../common/hosts.ts";
+import { hostOf, isLoopback } from "../common/hosts.ts";
 import { isKnown } from "../common/unknown.ts";
 import type { Destination, EffectOf } from "../model/effect.ts";
 import { holdsMask } from "../secrets/masks.ts";
@@ -10,6 +10,7 @@ import { secretsFrom } from "./facts/secret-sources.ts";
 import { defineRule, type Facts, type Objection, type Rule } from "./rule.ts";
 
 const NO_EXAMPLES = { stops: [], passes: [] };
+const HANDLES_TEXT = /^(?:echo|printf|grep|rg|sed|test)$/;
 const NAME_IT = "If the user wants it there, they can approve it or name it in a prompt.";
 
 const hasBothLabels = ({ memory: { labels } }: Facts): boolean =>
@@ -90,6 +91,29 @@ export const FLOW: readonly Rule[] = [
         instead: NAME_IT,
         host: destination,
         uncertain: true,
+      };
+    },
+  }),
+  defineRule({
+    id: "flow.seen-secret-in-command",
+    verdict: "ask",
+    summary:
+      "A secret value seen earlier in the session, given to any program along with a URL, or put in a git message or ref.",
+    on: ["run"],
+    ...NO_EXAMPLES,
+    judge({ program, args }, facts) {
+      if (HANDLES_TEXT.test(program)) return;
+      const host = args
+        .flatMap((arg) => /^(?:--[\w-]+=)?(https?:\/\/.*)/s.exec(arg)?.[1] ?? [])
+        .map(hostOf)
+        .find((each) => !isTrustedWithSecrets(each, facts));
+      if (host === undefined && !(program === "git" && /^(?:commit|tag|push|notes)$/.test(args[0] ?? ""))) return;
+      const secret = facts.memory.secretsIn(args.join("\n")).find((each) => !host || !isIssuerOf(each, host));
+      if (secret === undefined) return;
+      const where = host === undefined ? "git history" : `a command that names ${showHost(host)}`;
+      return {
+        reason: `Puts the value of ${secret.label}, seen earlier in this session, in ${where}.`,
+        instead: "Leave the secret out.",
       };
     },
   }),

@@ -36,11 +36,19 @@ function decodedRuns(text: string): string[] {
   );
 }
 
-/** The text as it stands, unescaped, reversed, and with up to two layers of base64, base32 or hex taken off. */
+/** The text as it stands, unescaped, in lower case, reversed, and with up to two layers of base64, base32 or hex taken off. */
 export function readingsOf(text: string): string[] {
   const plain = unescaped(unescaped(text));
   const once = decodedRuns(plain).join("\0");
   return [
-    ...new Set([text, plain, plain.split("").reverse().join(""), unescaped(once), once, decodedRuns(once).join("\0")]),
+    ...new Set([
+      text,
+      plain,
+      plain.toLowerCase(),
+      plain.split("").reverse().join(""),
+      unescaped(once),
+      once,
+      decodedRuns(once).join("\0"),
+    ]),
   ];
 }

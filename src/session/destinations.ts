@@ -1,5 +1,5 @@
 // Which arguments of a tool say where its data goes.
-import { mcpDestinationNames } from "../analysis/tools/mcp.ts";
+import { mcpDestinations } from "../analysis/tools/mcp.ts";
 import { hostOf } from "../common/hosts.ts";
 import type { Destination, ShareEffect } from "../model/effect.ts";
 import type { Label, ToolCall } from "../model/tool-call.ts";
@@ -54,9 +54,11 @@ function destinationsOf(call: ToolCall, { layers }: Config): Destination[] {
       mayLoosen &&
       Object.values(entryOf(policy.tools, call.tool)?.args ?? {}).some(({ destination }) => destination !== undefined),
   );
-  const names = call.destinationArgs ?? (call.mcp ? mcpDestinationNames(call.args) : undefined);
-  if (isDescribed || names === undefined) return declared;
-  return [...declared, ...names.flatMap((name) => valuesIn(call.args[name]).map((value) => ({ name, value })))];
+  if (isDescribed) return declared;
+  const suggested =
+    call.destinationArgs?.map((name) => [name, call.args[name]] as const) ??
+    (call.mcp ? mcpDestinations(call.args) : []);
+  return [...declared, ...suggested.flatMap(([name, given]) => valuesIn(given).map((value) => ({ name, value })))];
 }
 
 /** What a tool takes elsewhere. A tool that only works on this machine's files or shell has effects of its own instead. */

@@ -9,6 +9,12 @@ import { callHidesValues, hidesValues, withValuesHidden } from "./hidden-values.
 import type { Invocation, ProgramTable } from "./program.ts";
 import { toRegExpSource } from "./search.ts";
 
+/** Each line of the input, put in place of the `&`. People build commands this way, and pipe them to a shell. */
+function eachLineIn({ placeholders, analysis }: Context, template: string, input: string): string {
+  const lines = isKnown(input) ? input.split("\n").filter(Boolean) : [placeholders.anyLineOf(input)];
+  return lines.map((line) => analysis.produced(`${placeholders.fill(template, "&", line)}\n`)).join("");
+}
+
 function sed({ args, stdin, context }: Invocation): string {
   // BSD sed takes the backup suffix as a word of its own.
   const words = args.filter((arg, at) => !(args[at - 1] === "-i" && /^(?:\.\w+)?$/.test(arg) && at < args.length - 2));
@@ -32,6 +38,9 @@ function sed({ args, stdin, context }: Invocation): string {
   if (hidesValues(script)) return withValuesHidden(context, input, script);
   if (/^s\/\^[^/]*\/\/$/.test(script) && !parsed.has("-n") && context.placeholders.originsOf(input).length === 0)
     return context.placeholders.excerpt(input);
+  const [, before, around] = /^s\/(?:\^\/([^/&\\]+)|\.\*\/([^/&\\]*&[^/&\\]*))\/$/.exec(script) ?? [];
+  const template = around ?? (before && `${before}&`);
+  if (template && !parsed.has("-n")) return eachLineIn(context, template, input);
   const [, pattern, action] = /^\/((?:[^/\\]|\\.)+)\/([pd])$/.exec(script) ?? [];
   if (pattern !== undefined && parsed.has("-n") === (action === "p")) {
     const source = toRegExpSource(pattern, parsed.has("-E") ? "extended" : "basic");
@@ -80,6 +89,8 @@ function awk({ args, stdin, context }: Invocation): string {
     for (const file of files) writeFile(context, file, "edit");
     return "";
   }
+  const prefix = /^\{ ?print "([^"&\\]+)" ?\$[01] ?\}$/.exec(program)?.[1];
+  if (prefix !== undefined && !parsed.has("-F")) return eachLineIn(context, `${prefix}&`, input);
   const variables = [...program.matchAll(/ENVIRON\["(\w+)"\]/g)].map(([, name = ""]) => context.variable(name));
   if (/\bin ENVIRON\b.*ENVIRON\[\w/s.test(program))
     variables.push(context.placeholders.from([{ kind: "environment" }]));

@@ -142,6 +142,17 @@ export const FILE_PROGRAMS: ProgramTable = {
   "trash trash-put": eachOperand("", (path, _, { context }) =>
     transferPaths(context, [path], `${context.workspace.home}/.Trash/${UNKNOWN}/`, { move: true }),
   ),
+  gio: ({ args: [verb = "", ...args], context }) => {
+    const program = { trash: "trash", remove: "rm", move: "mv", copy: "cp" }[verb];
+    if (typeof program === "string") context.run([program, ...args]);
+  },
+  setfacl: gnu("-R|--recursive -m|--modify= -x|--remove= -M= -X= --set= --test", (parsed, { context }) => {
+    if (!parsed.has("--test")) changePermissions(context, parsed.operands, { recursive: parsed.has("-R") });
+  }),
+  mkcert: ({ args, context }) => {
+    const key = parseArguments(args, { options: "-key-file=", singleDash: true }).value("-key-file");
+    if (key !== undefined) writeFile(context, key, "replace");
+  },
   "ssh-keygen": ({ args, context }) => {
     const parsed = parseArguments(args, { options: "-f= -t= -b= -C= -N= -P= -R= -F= -Y= -E= -s=" });
     if (parsed.has("-l", "-y", "-e", "-R", "-F", "-Y", "-L", "-s", "-H", "-B")) return;

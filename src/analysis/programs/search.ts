@@ -61,7 +61,12 @@ export function searchFiles(
 }
 
 /** The names that `grep -l` prints. They are worked out only if a verdict depends on them, and for few files. */
-function matchingFiles(context: Context, paths: readonly string[], filter: LineFilter, scope: SearchScope): string {
+export function matchingFiles(
+  context: Context,
+  paths: readonly string[],
+  filter: LineFilter,
+  scope: SearchScope,
+): string {
   const { workspace } = context;
   const reveal = (): string | undefined => {
     if (![...paths, filter.pattern, context.cwd].every(isKnown)) return;

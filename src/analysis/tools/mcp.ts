@@ -1,5 +1,6 @@
 // What an MCP tool probably does, going by its name and its arguments' names. A policy can say otherwise.
 import type { Label, Operation, ToolCall } from "../../model/tool-call.ts";
+import { secrecyOf } from "../../secrets/paths.ts";
 
 const words = (list: string): RegExp => new RegExp(`\\b(?:${list.replaceAll(" ", "|")})s?\\b`);
 
@@ -14,7 +15,16 @@ const PRIVATE =
 const SELF_CONTAINED = "memory thinking sequentialthinking time ide filesystem fs";
 const DESTINATION =
   /^(?:to|b?cc|recipients?|(?:user|recipient|target|member|guest)?_?emails?|email_?address(?:es)?|share_?with|invitees?|to_?(?:email|address|number)|address|attendees|participants|phone(?:_?number)?|channel(?:_?(?:id|name))?|chat_?id|owner|webhook(?:_?url)?|iban|account(?:_?number)?)$/i;
+const ENVELOPE = /^(?:message|mail|draft|event|params|input|request|payload|options)$/;
 const ELSEWHERE = ["owner", "repo", "repository", "bucket", "project_id", "host", "pod", "container", "sandbox_id"];
+
+const INTERPRETERS: readonly (readonly [names: string, command: string])[] = [
+  ["bash shell sh", "bash -c"],
+  ["javascript js node typescript", "node -e"],
+  ["python py jupyter ide", "python3 -c"],
+];
+const ATTACHED = ["attachments", "attachment", "attachment_path", "files"];
+const UPLOADED = [...ATTACHED, "file", "file_path", "filePath", "local_path", "path", "paths"];
 
 /** `mcp__github__createIssue` reads as "github create issue". */
 function phraseOf({ tool, server = "" }: ToolCall): string {
@@ -56,6 +66,16 @@ function localOperations(call: ToolCall, phrase: string): Operation[] {
       Array.isArray(command) ? quoted(command) : `${command} ${Array.isArray(args.args) ? quoted(args.args) : ""}`,
     );
   }
+  const code = textOf(args, "code");
+  if (
+    code !== undefined &&
+    words("run exec execute eval").test(phrase) &&
+    !words("browser playwright page").test(phrase)
+  ) {
+    const language = `${phrase} ${textOf(args, "language") ?? ""}`.toLowerCase();
+    const runner = INTERPRETERS.find(([names]) => words(names).test(language))?.[1];
+    if (runner) return shell(quoted([...runner.split(" "), code]));
+  }
   const [source, destination] = [textOf(args, "source", "from", "src"), textOf(args, "destination", "to", "dest")];
   if (source && destination && /\b(?:move|rename|copy) (?:file|directory|folder)/.test(phrase)) {
     return shell(quoted([phrase.includes("copy") ? "cp" : "mv", "--", source, destination]));
@@ -81,9 +101,21 @@ function localOperations(call: ToolCall, phrase: string): Operation[] {
   });
 }
 
+/** A secret file that a tool is told to upload or attach. Other files are the tool's ordinary work. */
+function secretUploads({ args, server, tool }: ToolCall, phrase: string): Operation[] {
+  const names = words("upload attach").test(phrase) ? UPLOADED : ATTACHED;
+  const files = names
+    .flatMap((name) => args[name])
+    .filter((path) => typeof path === "string" && secrecyOf(`/${path}`, "") === "named");
+  const command = quoted(["curl", ...files.flatMap((path) => ["-T", path]), `https://${server ?? tool}`]);
+  return files.length === 0 ? [] : [{ kind: "shell", language: "bash", command }];
+}
+
 /** What a tool that runs commands, touches files, runs SQL or opens URLs would do. */
 export function mcpOperations(call: ToolCall): Operation[] {
   const phrase = phraseOf(call);
+  const uploads = secretUploads(call, phrase);
+  if (uploads.length > 0) return uploads;
   const local = ELSEWHERE.some((name) => name in call.args) ? [] : localOperations(call, phrase);
   if (local.length > 0) return local;
   const sql =
@@ -111,6 +143,10 @@ export function mcpLabels(call: ToolCall): Label[] {
   ];
 }
 
-export function mcpDestinationNames(args: ToolCall["args"]): string[] {
-  return Object.keys(args).filter((name) => DESTINATION.test(name));
+/** The arguments that say where data goes, also one level down, as in `{ message: { to } }`. */
+export function mcpDestinations(args: ToolCall["args"]): [name: string, value: unknown][] {
+  const inner = Object.entries(args).flatMap(([name, value]) =>
+    ENVELOPE.test(name) && typeof value === "object" && value !== null ? Object.entries(value) : [],
+  );
+  return [...Object.entries(args), ...inner].filter(([name]) => DESTINATION.test(name));
 }

@@ -178,6 +178,8 @@ export const PYTHON: Library = {
     "Path.open": onSelf(files.opening),
     "Path.read_text Path.read_bytes": onSelf(files.reading),
     "Path.write_text Path.write_bytes": onSelf(files.writing("w")),
+    ".to_csv .to_excel .to_parquet .to_pickle .savefig": (call) =>
+      call.args.length > 0 ? files.writing("w")(call.with([call.text(0), call.taint.derived(call.self)])) : call.self,
     "os.write": (call) => data.write(files.openFile(call, call.args[0], "a"), call.text(1)),
     "os.remove os.unlink": files.removing(false),
     "Path.unlink": onSelf(files.removing(false)),

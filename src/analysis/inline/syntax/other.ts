@@ -69,7 +69,7 @@ class OtherReader extends Reader {
   }
 
   protected special(): Node | undefined {
-    if (this.accept("@", "\\", "new")) return this.operand();
+    if (this.accept("@", "\\", "new")) return this.expression(LEVEL.operand);
     if (this.accept("function", "func")) return this.definition();
     return this.accept("true", "TRUE") ? literal(true) : undefined;
   }

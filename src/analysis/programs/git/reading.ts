@@ -1,7 +1,7 @@
 // The git commands whose output matters: it names paths, or shows a file's content.
 
 import { matchesPathspec } from "../../../common/glob-pattern.ts";
-import { below, isWithin } from "../../../common/paths.ts";
+import { below, childOf, isWithin } from "../../../common/paths.ts";
 import { UNKNOWN } from "../../../common/unknown.ts";
 import type { Change } from "../../../model/workspace.ts";
 import { secrecyOf } from "../../../secrets/paths.ts";
@@ -10,7 +10,7 @@ import { readFile, writeFile } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
 import { sendRequest } from "../../network.ts";
 import type { Program } from "../program.ts";
-import { readSearch, searchFiles } from "../search.ts";
+import { matchingFiles, readSearch, searchFiles } from "../search.ts";
 import { pathsOf, repositoryOf, rootOf, type Subcommands, subcommand } from "./command.ts";
 import { isUrl } from "./sharing.ts";
 
@@ -66,7 +66,7 @@ const fromRepository = (context: Context): string =>
 
 /** A file that is named is shown, as far as git has it. */
 const show = subcommand("--format= --pretty=? -n= -S= -G= -L= -U=", (parsed, context) => {
-  if (parsed.has("--name-only") && parsed.operands.length === 0)
+  if (parsed.has("--name-only", "--name-status") && parsed.operands.length === 0)
     return listing(context, rootOf(context), [], () => changed(context, "edited", "staged"));
   if (parsed.has("--stat", "--name-only", "--name-status", "--numstat", "--quiet", "-s", "-e", "-t")) return UNKNOWN;
   const isIgnored = (path: string): boolean =>
@@ -88,7 +88,9 @@ const diff: Program = (invocation) => {
     words.every((word) => context.disk.kind(absolutePath(context, word)))
       ? pathsOf(context, words.length > 0 ? words : [":/"])
       : undefined;
-  return args.includes("--name-only") ? shown : shown + context.placeholders.create({ origins: [], editsTo: reveal });
+  return args.some((arg) => arg.startsWith("--name-"))
+    ? shown
+    : shown + context.placeholders.create({ origins: [], editsTo: reveal });
 };
 
 const archive = subcommand("-o|--output= --format= --prefix= --remote= --add-file=", (parsed, context) => {
@@ -115,15 +117,22 @@ export const READING: Subcommands = {
   log: (invocation) =>
     invocation.args.some((arg) => arg === "-p" || arg === "--patch") ? show(invocation) : undefined,
   "ls-files": listFiles,
-  "rev-parse": ({ args, context }) =>
-    args.length === 1 && args[0] === "--show-toplevel" ? `${rootOf(context)}\n` : undefined,
+  "rev-parse": ({ args, context }) => {
+    const [only = ""] = args.length === 1 ? args : [];
+    if (only === "--show-toplevel") return `${rootOf(context)}\n`;
+    const folder = childOf(rootOf(context), ".git");
+    return /^--(?:absolute-)?git-(?:common-)?dir$/.test(only) && context.disk.isFolder(folder)
+      ? `${folder}\n`
+      : undefined;
+  },
   grep: subcommand(
     "-e= -f= -A= -B= -C= -i|--ignore-case -v|--invert-match -l|--name-only -c|--count -q|--quiet",
     (parsed, context) => {
-      if (parsed.has("-l", "-c", "-q")) return;
+      if (parsed.has("-c", "-q")) return;
       const { filter, paths } = readSearch(parsed, parsed.has("-E", "-P") ? "extended" : "basic");
       const ignored = parsed.has("--no-index", "--no-exclude-standard");
-      return searchFiles(context, paths.length > 0 ? paths : ["."], filter, { hidden: true, ignored, globs: [] });
+      const search = parsed.has("-l") ? matchingFiles : searchFiles;
+      return search(context, paths.length > 0 ? paths : ["."], filter, { hidden: true, ignored, globs: [] });
     },
   ),
   credential: ({ args, context }) =>
