@@ -6,7 +6,9 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
+import { simple } from "acorn-walk";
 import { build } from "esbuild";
+import { parseScript } from "./declarations.mjs";
 import { Linker } from "./link.mjs";
 import { BUNDLE_OPTIONS, SHEBANG } from "./shared.mjs";
 
@@ -15,12 +17,26 @@ const OPTIONS = { ...BUNDLE_OPTIONS, format: "cjs", outdir: "dist/hooks", suppor
 const ENTRY = "hookProgram";
 /** The program that serves several harnesses goes by its file's name. */
 const NAME = "codex.cjs";
+const EXAMPLES = ["stops", "passes"];
 const REPORT_UNITS = 'process.on("exit", () => require("node:fs").writeFileSync("units", loadedUnits));';
 
 function executableOf(launcher, { line, commonLength }) {
   const id = createHash("sha256").update(line).digest("hex").slice(0, 16);
   const head = launcher.replaceAll("BUILD_ID", `"${id}"`).replaceAll("COMMON_LENGTH", commonLength);
   return `${SHEBANG}${head}//${id}:${line}\n`;
+}
+
+/** Rules and catalogue entries carry examples for the tests and the manual. V8 would load each on every call. */
+function withoutExamples(code) {
+  const lists = [];
+  simple(parseScript(code), {
+    ObjectExpression({ properties }) {
+      const examples = properties.filter(({ key, value }) => EXAMPLES.includes(key?.name) && value.elements);
+      if (examples.length === EXAMPLES.length) lists.push(...examples.map(({ value }) => value));
+    },
+  });
+  lists.sort((a, b) => a.start - b.start);
+  return [...lists, {}].map(({ start }, at) => code.slice(lists[at - 1]?.end, start)).join("[]");
 }
 
 /** With no code cache, a hook answers its event and then judges the typical calls that it makes its cache from. */
@@ -45,7 +61,7 @@ async function buildHook(name, launcher) {
     ...OPTIONS,
     stdin: { contents, resolveDir: ".", sourcefile: "entry.js" },
   });
-  const linker = new Linker(outputFiles[0].text.replace(`KEEP(${ENTRY});`, ""), ENTRY);
+  const linker = new Linker(withoutExamples(outputFiles[0].text).replace(`KEEP(${ENTRY});`, ""), ENTRY);
   const program = linker.link(await unitsInUse(executableOf(launcher, linker.profiling())));
   const file = { path: `dist/hooks/${path.parse(name).name}.cjs`, text: executableOf(launcher, program) };
   return { file, inputs: Object.keys(metafile.inputs) };

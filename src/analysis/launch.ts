@@ -26,9 +26,9 @@ const WORDS_SEARCHED = 12;
 const DAMAGING: ReadonlySet<Effect["kind"]> = new Set(["delete", "discard", "alter", "permission", "execute", "run"]);
 
 function programName(word: string): string {
-  const name = baseName(word.replaceAll("\\", "/"))
-    .toLowerCase()
-    .replace(/\.(?:exe|cmd|bat|com)$/, "");
+  const typed = baseName(word.replaceAll("\\", "/")).toLowerCase();
+  if (!/[.\d]/.test(typed)) return typed;
+  const name = typed.replace(/\.(?:exe|cmd|bat|com)$/, "");
   return VERSIONED.exec(name)?.[1] ?? name;
 }
 

@@ -50,6 +50,8 @@ const ENCLOSED: readonly Hinted[] = [
   [["akia", "asia", "aiza"], /(?<![a-z\d])((?:akia|asia(?=[a-z]{0,15}\d))[a-z\d]{16}|aiza[\w-]{35})(?![a-z\d])/g],
 ];
 
+export const LIKELY_HINTS: readonly string[] = [...LEADS, ...ENCLOSED].flatMap(([hints]) => hints);
+
 /** A quote before a space closes a string, as in `grep "token=" a`: the rest of the command is no value. */
 const VALUE =
   /(?!\\?["'][\s;|])(?:\\"((?:[^"\\\n]|\\[^"\n]){0,20000})|"((?:[^"\\\n]|\\.){0,20000})|'([^'\n]{0,20000})|((?:[^\s"'&;\\]|\\[^"\n]){1,20000}))/y;

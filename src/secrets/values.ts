@@ -1,5 +1,6 @@
 // Secrets known by their shape, and hiding them in text.
-import { findLikelySecrets, type Hinted, hintedMatcher, NAME_HINTS, type Span } from "./likely-values.ts";
+import { precomputed } from "../common/precomputed.ts";
+import { findLikelySecrets, type Hinted, hintedMatcher, LIKELY_HINTS, NAME_HINTS, type Span } from "./likely-values.ts";
 import { isSecretName } from "./variables.ts";
 
 export interface Issuer {
@@ -108,6 +109,15 @@ const TOKEN_HINTS =
     " ",
   );
 
+const WEB_TOKEN_HINTS = [".eyj"];
+
+/** Text with none of these holds nothing to hide. Most has none, and then no pattern is even loaded. */
+const EVERY_HINT: readonly string[] = precomputed(() => {
+  const labelled = LABELLED.flatMap(([, hints]) => hints);
+  const hints = [...new Set([...TOKEN_HINTS, ...WEB_TOKEN_HINTS, ...NAME_HINTS, ...labelled, ...LIKELY_HINTS])];
+  return hints.filter((hint) => !hints.some((other) => other !== hint && hint.includes(other)));
+});
+
 let issuerTokens: RegExp | undefined;
 
 function tokenPattern(): RegExp {
@@ -132,7 +142,7 @@ export function findSecrets(text: string, shortest: number = SHORTEST_SECRET): S
   }
   for (const match of matches(["private key"], PRIVATE_KEY))
     found.push({ value: match[0], index: match.index, label: "a private key" });
-  for (const match of matches([".eyj"], WEB_TOKEN))
+  for (const match of matches(WEB_TOKEN_HINTS, WEB_TOKEN))
     found.push({ value: match[0], index: match.index, label: "a web token" });
   const add = (value: string, index: number, label: string, issuer?: Issuer): void => {
     if (value.length >= shortest && !isStandIn(value)) found.push({ value, index, label, issuer });
@@ -185,7 +195,8 @@ const LOOKAHEAD = 2_048;
 /** The first `length` characters, redacted. The cost does not depend on how much text follows. */
 export function redactStart(text: string, length: number): string {
   const [start, seen] = [text.slice(0, length), text.slice(0, length + LOOKAHEAD)];
-  if (seen.length < SHORTEST_TELLING_TEXT) return start;
+  const lower = seen.toLowerCase();
+  if (seen.length < SHORTEST_TELLING_TEXT || !EVERY_HINT.some((hint) => lower.includes(hint))) return start;
   const secrets = [...findSecrets(seen, 1), ...findLikelySecrets(seen)].filter(({ index }) => index < length);
   return replaceSecrets(
     start,

@@ -88,7 +88,8 @@ export class FileSessionStore implements SessionStore {
   }
 
   private read(file: string): string | undefined {
-    return unlessMissing(() => fs.readFileSync(file, "utf8"));
+    // Many sessions have no file, and an exception would cost a hook far more than looking does.
+    return fs.statSync(file, { throwIfNoEntry: false }) && unlessMissing(() => fs.readFileSync(file, "utf8"));
   }
 
   /** Under another key nothing would match these fingerprints, and a seen secret would leave unnoticed. */

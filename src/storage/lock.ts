@@ -11,10 +11,6 @@ const PATIENCE_MS = 3_000;
 const QUEUE_FACTOR = 10;
 const LONGEST_PAUSE_MS = 64;
 
-/** The paths of this thread's claims. */
-const staked = new Set<string>();
-let willTidy = false;
-
 export class LockError extends Error {
   override readonly name = "LockError";
 }
@@ -24,7 +20,10 @@ export interface LockOptions {
   readonly patienceMs?: number;
 }
 
-/** Runs `action` while no other thread or process runs one under the same `folder`. It is not re-entrant. */
+/**
+ * Runs `action` while no other thread or process runs one under the same `folder`. It is not re-entrant. Do not call it
+ * under `withTimeLimit`, whose timeout skips the release.
+ */
 export function withLock<T>(folder: string, action: () => T, { patienceMs = PATIENCE_MS }: LockOptions = {}): T {
   const claim = acquire(folder, patienceMs);
   try {
@@ -63,9 +62,6 @@ function acquire(folder: string, patienceMs: number): string {
 
 function stake(folder: string): string {
   const claim = newClaim();
-  if (!willTidy) process.nextTick(withdrawLeftovers);
-  willTidy = true;
-  staked.add(`${folder}/${claim}`);
   const create = (): void => fs.closeSync(fs.openSync(`${folder}/${claim}`, "wx", PRIVATE_FILE));
   try {
     create();
@@ -79,14 +75,6 @@ function stake(folder: string): string {
 
 function withdraw(folder: string, claim: string): void {
   unlessMissing(() => fs.unlinkSync(`${folder}/${claim}`));
-  staked.delete(`${folder}/${claim}`);
-}
-
-/** A `vm` timeout ends a script without running its `finally` blocks, and the process lives on. */
-function withdrawLeftovers(): void {
-  willTidy = false;
-  for (const path of staked) fs.unlink(path, () => undefined);
-  staked.clear();
 }
 
 function findRival(folder: string, own?: string): string | undefined {

@@ -28,7 +28,8 @@ const TOOLS: Readonly<Record<string, string>> = {
 };
 
 function entryFor(ecosystem: string, name: string): string | undefined {
-  return TOOLS[ecosystem]?.split(/\s+/).find((entry) => entry === name || entry.startsWith(`${name}=`));
+  if (!TOOLS[ecosystem]?.includes(name)) return;
+  return TOOLS[ecosystem].split(/\s+/).find((entry) => entry === name || entry.startsWith(`${name}=`));
 }
 
 export function isKnownTool(ecosystem: string, name: string): boolean {
