@@ -119,10 +119,10 @@ export class GitRepository implements Repository {
   }
 
   remotes(): readonly string[] {
-    const urls =
-      this.plainConfig()?.match(/(?<=^[ \t]*(?:push)?url[ \t]*=[ \t]*"?)[^\s"]+/gim) ??
-      [...this.config()].flatMap(([key, url]) => (/^remote\..+\.(?:push)?url$/.test(key) ? url : []));
-    return urls;
+    const text = this.plainConfig();
+    return text === undefined
+      ? [...this.config()].flatMap(([key, url]) => (/^remote\..+\.(?:push)?url$/.test(key) ? url : []))
+      : (text.match(/(?<=^[ \t]*(?:push)?url[ \t]*=[ \t]*"?)[^\s"]+/gim) ?? []);
   }
 
   config(): ReadonlyMap<string, string> {
