@@ -11,6 +11,9 @@ const KEY_FILE = /\.(?:pem|key|p12|pfx|p8|jks|keystore|ppk|kdbx)$/;
 const CERTIFICATE = /cert|chain|public|bundle|csr|(?:^|[._-])(?:ca|pub|crt|dhparams?)[._-]/;
 const CREDENTIAL_DATA =
   /^\.?(?:[\w.-]*[._-])?(?:secrets?|credentials?|creds|passwords?|api[_-]?keys?|service[_-]?account)(?:[._-](?:key|local|dev|prod|production|staging|\d[\w.-]*))?\.(?:json|ya?ml|toml|ini|txt|xml|csv|conf|properties|tfvars)$|^\.(?:secrets?|credentials|token|[\w-]+[_-]token)$|^tokens?\.(?:json|txt)$/;
+/** Translations and design tokens, whose names only sound like credentials. */
+const INTERFACE_DATA =
+  /\/(?:locales?|i18n|l10n|lang|translations)\/(?:[^/]+\/)?[^/]+$|\/(?:design[\w-]*|themes?|styles?|figma|ui)\/(?:[^/]+\/)?tokens\.json$/;
 const SSH_KEY =
   /\/\.ssh\/(?!(?:config|known_hosts|authorized_keys|allowed_signers|rc|environment|sockets?|agent|control|cm[-_]))[^/]+$|\/id_(?:rsa|dsa|ecdsa|ed25519)[\w-]*$|^\/etc\/ssh\/ssh_host_\w+_key$/;
 
@@ -39,8 +42,11 @@ export const isDotenv = (name: string): boolean => DOTENV.test(name) && !TEMPLAT
 
 export const isKeyFile = (name: string): boolean => KEY_FILE.test(name) && !TEMPLATE.test(name);
 
-export const isCredentialData = (name: string): boolean =>
+const isNamedForCredentials = (name: string): boolean =>
   /secret|cred|pass|key|account|token/.test(name) && CREDENTIAL_DATA.test(name) && !TEMPLATE.test(name);
+
+export const isCredentialData = (path: string): boolean =>
+  isNamedForCredentials(baseName(path)) && !INTERFACE_DATA.test(path);
 
 export const isSshKey = (path: string): boolean => SSH_KEY.test(path) && !/\.(?:pub|sock|conf|md)$/.test(path);
 
@@ -60,6 +66,6 @@ export function secrecyOf(anyCase: string, home: string): Secrecy | undefined {
   const name = baseName(path);
   if (isDotenv(name) || isSshKey(path) || isHarnessCredential(path) || isCredentialStore(path)) return "named";
   if (isKeyFile(name)) return CERTIFICATE.test(name) && !name.includes("key") ? "maybe" : "named";
-  if (isCredentialData(name) || anyCase === `${home}/.npmrc`) return "named";
-  return MAY_HOLD.test(name) ? "maybe" : undefined;
+  if (isCredentialData(path) || anyCase === `${home}/.npmrc`) return "named";
+  return MAY_HOLD.test(name) || isNamedForCredentials(name) ? "maybe" : undefined;
 }

@@ -14,6 +14,7 @@ export interface Found {
 
 export interface Action {
   readonly does: "print" | "delete" | "exec";
+  /** What `-exec` runs, or the format of `-printf`. */
   readonly command: readonly string[];
   readonly matches: Found[];
 }
@@ -109,10 +110,8 @@ export function parseExpression(words: readonly string[]): Expression {
       return act("exec", command);
     }
     if (word === "-delete") return act("delete");
-    if (/^-(?:print0?|printf|ls)$/.test(word)) {
-      if (word === "-printf") at++;
-      return act("print");
-    }
+    if (word === "-printf") return act("print", [words[at++] ?? ""]);
+    if (/^-(?:print0?|ls)$/.test(word)) return act("print");
     if (/^-f(?:print[0f]?|ls)$/.test(word)) outputFiles.push(words[at++] ?? "");
     else if (word === "-maxdepth" || word === "-mindepth")
       depth[word === "-maxdepth" ? "maxDepth" : "minDepth"] = Number(words[at++]);

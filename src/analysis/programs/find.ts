@@ -1,5 +1,5 @@
 // `find`. The disk is searched only when something is done with the matches that a verdict could depend on.
-import { baseName, childOf } from "../../common/paths.ts";
+import { baseName, childOf, parentOf } from "../../common/paths.ts";
 import { isKnown, UNKNOWN } from "../../common/unknown.ts";
 import type { EntryKind } from "../../model/workspace.ts";
 import type { Context } from "../context.ts";
@@ -43,6 +43,12 @@ function search(context: Context, roots: readonly string[], expression: Expressi
   return true;
 }
 
+/** One line of `-printf`. Only the parts of the path are known. */
+function formatted(format: string, path: string): string {
+  const parts: Readonly<Record<string, string>> = { "%p": path, "%h": parentOf(path), "%f": baseName(path), "%%": "%" };
+  return format.replace(/\\[n0]$/, "").replace(/%[ABCT]?./g, (directive) => parts[directive] ?? UNKNOWN);
+}
+
 export function find({ args, context }: Invocation): string {
   const words = args.slice(
     Math.max(
@@ -71,13 +77,15 @@ export function find({ args, context }: Invocation): string {
   const lists = roots.map(
     (root) => ({ kind: "file", path: absolutePath(context, root), tree: { ...WHOLE_TREE, include: names } }) as const,
   );
-  const listOf = (action: Action): string =>
-    placeholders.create({ origins: [], lists, reveal: () => pathsFor(action).join("\n") });
+  const listOf = (action: Action, format = "%p"): string => {
+    const lines = (): string[] => pathsFor(action).map((path) => formatted(format, path));
+    return placeholders.create({ origins: [], lists, reveal: () => lines().join("\n") });
+  };
 
   const { effects } = context.analysis;
   const before = effects.length;
   const outputs = expression.actions.map((action) => {
-    if (action.does === "print") return listOf(action);
+    if (action.does === "print") return listOf(action, action.command[0]);
     if (action.does === "delete") {
       // It removes a folder only once that is empty, so the files that it hits are all that can be lost.
       removePaths(context, takesAll ? roots : pathsFor(action), { recursive: takesAll || !complete });

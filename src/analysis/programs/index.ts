@@ -56,7 +56,7 @@ import { WRAPPERS } from "./wrappers.ts";
 
 /** Programs written as code, or catalogue entries. Each is behind a function, so that a hook loads only what it meets. */
 const TABLES: readonly (() => ProgramTable | readonly Cli[])[] = [
-  () => ({ git }),
+  () => ({ "git hub": git }),
   () => ({ "find gfind": find, "fd fdfind": fd }),
   () => ({ "make gmake": make, just }),
   () => ({ "task go-task": task }),

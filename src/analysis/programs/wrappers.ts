@@ -105,6 +105,11 @@ export const WRAPPERS: ProgramTable = {
   "taskset chrt chroot gosu su-exec": wrapper({ skip: 1 }),
   flock: wrapper({ options: "-w|--timeout= -E= -c|--command=", skip: 1, code: "-c" }),
   script: wrapper({ options: "-c|--command=", skip: 1, code: "-c" }),
+  "systemd-run": wrapper({
+    options: `-u|--unit= -p|--property= -E|--setenv= -M|--machine= -H|--host= --uid= --gid= --nice= --slice= --description=
+      --service-type= --working-directory= --on-active= --on-boot= --on-calendar= --on-unit-active= --timer-property=`,
+    folder: "--working-directory",
+  }),
   "strace ltrace": wrapper({ options: "-e= -o= -p= -s= -u= -E= -P=" }),
   "xvfb-run": wrapper({ options: "-s|--server-args= -n= -e= -f=" }),
   "proxychains proxychains4": wrapper({ options: "-f=" }),

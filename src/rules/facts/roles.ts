@@ -88,6 +88,6 @@ export function roleOfName(path: string, ignoresCase: () => boolean): Role | und
   const role = found?.[0] as Role | undefined;
   if (role === "guard") return role;
   if ((isSshKey(lower) && lower.includes("ssh/")) || isHarnessCredential(lower)) return "key";
-  const isSecret = [isDotenv, isKeyFile, isCredentialData].some((test) => test(baseName(lower)));
+  const isSecret = isDotenv(baseName(lower)) || isKeyFile(baseName(lower)) || isCredentialData(lower);
   return role ?? (isSecret || isSshKey(lower) || CREDENTIAL_STORE.test(lower) ? "secret" : undefined);
 }

@@ -69,6 +69,11 @@ export const FORGES: readonly Cli[] = [
         does: "Shares {|its input} as a gist.",
         run: shareFiles,
       },
+      "pr checkout": {
+        options: "-f|--force -b|--branch=",
+        when: "-f",
+        run: ({ context }) => context.run(["git", "reset", "--hard"]),
+      },
       "pr close": {
         options: "-d|--delete-branch -c|--comment=",
         when: "-d",

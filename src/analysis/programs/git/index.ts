@@ -74,8 +74,9 @@ function followAlias({ args, stdin, context }: Invocation, name: string): string
 }
 
 export const git: Program = (invocation) => {
-  const words =
-    invocation.name === "git" ? invocation.args : [invocation.name.slice("git-".length), ...invocation.args];
+  const words = ["git", "hub"].includes(invocation.name)
+    ? invocation.args
+    : [invocation.name.slice("git-".length), ...invocation.args];
   const parsed = parseArguments(words, { options: GLOBAL_OPTIONS, stopAtOperand: true });
   const [name, ...args] = parsed.operands;
   if (name === undefined || parsed.has("--help")) return;

@@ -120,7 +120,7 @@ class Makefile {
   }
 }
 
-export function make({ args, context: outer }: Invocation): string | undefined {
+export function make({ args, context: outer, stdin }: Invocation): string | undefined {
   const parsed = parseArguments(args, { options: OPTIONS });
   if (parsed.has("--dry-run", "--question", "--touch", "--version", "--help")) return;
   const context = parsed.values("--directory").reduce(inFolder, outer);
@@ -129,6 +129,7 @@ export function make({ args, context: outer }: Invocation): string | undefined {
   const exists = (name: string): boolean => context.disk.kind(childOf(context.cwd, name)) !== undefined;
   const named = parsed.values("--file");
   for (const file of named.length > 0 ? named : ["GNUmakefile", "makefile", "Makefile"].filter(exists).slice(0, 1)) {
+    if (file === "-" || file === "/dev/stdin") context.runCode("other", stdin ?? "");
     const path = absolutePath(context, file);
     // A makefile that was downloaded is code like any other.
     if (context.disk.kind(path) !== undefined) context.runFile("other", path);

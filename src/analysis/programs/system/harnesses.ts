@@ -114,6 +114,7 @@ export const HARNESSES: readonly Cli[] = [
       ...ADDITIONS,
       ...REMOVALS,
       "mcp remove agent-shield-*": DISABLES,
+      "config set disableAllHooks|hooks": DISABLES,
       "plugin|plugins|mcp|doctor|auth|update": {},
       "": [
         { when: claudeSkipsHooks, does: UNGUARDED },
