@@ -16,14 +16,8 @@ export { type CheckOptions, type CommandOptions, checkCommand, checkPath, type P
 export type { Detector, Inspection } from "./engine/detectors.ts";
 export { ApprovalRequired, CallStoppedError, CanaryLeakError, PolicyViolationError } from "./engine/errors.ts";
 export type { CallRequest } from "./engine/request.ts";
-export {
-  type AuthorizeOptions,
-  type Session,
-  type SessionOptions,
-  Shield,
-  type ShieldOptions,
-  type ToolOptions,
-} from "./engine/shield.ts";
+export { Shield } from "./engine/shield.ts";
+export type { AuthorizeOptions, Session, SessionOptions, ShieldOptions, ToolOptions } from "./engine/shield-options.ts";
 export { type HookJson, toHookJson } from "./harness/claude-code.ts";
 export { terminalApproval } from "./integrations/terminal-approval.ts";
 export {

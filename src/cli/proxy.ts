@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { displayText } from "../common/display.ts";
-import { startProxy } from "../egress/proxy/index.ts";
-import type { ProxyEvent } from "../egress/proxy/passage.ts";
+import { startProxy } from "../integrations/proxy/index.ts";
+import type { ProxyEvent } from "../integrations/proxy/passage.ts";
 import { describeProblem } from "../policy/source.ts";
 import { paintVerdict, print, printError } from "./terminal.ts";
 

@@ -2,7 +2,8 @@
 import { types } from "node:util";
 import type { ModelMessage, Tool, ToolSet } from "ai";
 import { errorFor } from "../engine/errors.ts";
-import type { AuthorizeOptions, Shield } from "../engine/shield.ts";
+import type { Shield } from "../engine/shield.ts";
+import type { AuthorizeOptions } from "../engine/shield-options.ts";
 import { isApproved, markedOutput, plainOutput, transcriptOf } from "./frameworks/ai-sdk-messages.ts";
 import { Conversations, type FrameworkOptions, type Hearing, inputToRun, runTool } from "./frameworks/conversation.ts";
 

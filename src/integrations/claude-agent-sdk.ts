@@ -1,6 +1,7 @@
 // Hooks for the Claude Agent SDK, which speaks Claude Code's protocol. Its types are restated, so it need not be installed.
 import type { ShieldDecision } from "../engine/admission.ts";
-import type { SessionOptions, Shield } from "../engine/shield.ts";
+import type { Shield } from "../engine/shield.ts";
+import type { SessionOptions } from "../engine/shield-options.ts";
 import { claudeCode } from "../harness/claude-code.ts";
 import type { Answer, HookEvent, HookProcess, JsonObject } from "../harness/harness.ts";
 import { respond } from "../harness/respond.ts";

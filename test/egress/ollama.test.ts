@@ -1,7 +1,7 @@
 import type http from "node:http";
 import { Ollama } from "ollama";
 import { expect, it, vi } from "vitest";
-import { ollamaUrl } from "../../src/egress/proxy/ollama.ts";
+import { ollamaUrl } from "../../src/integrations/proxy/ollama.ts";
 import { exchange, startSite, startTestProxy } from "./support.ts";
 
 const piece = (content: string, done: boolean) => `${JSON.stringify({ message: { content }, done })}\n`;

@@ -6,7 +6,7 @@ import net, { type AddressInfo } from "node:net";
 import path from "node:path";
 import { onTestFinished } from "vitest";
 import { readRows } from "../../src/audit/index.ts";
-import { type ProxyOptions, startProxy } from "../../src/egress/proxy/index.ts";
+import { type ProxyOptions, startProxy } from "../../src/integrations/proxy/index.ts";
 import { writeFiles } from "../support/project.ts";
 import { createSandbox } from "../support/sandbox.ts";
 

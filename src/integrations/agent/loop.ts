@@ -2,7 +2,8 @@
 import { displayText } from "../../common/display.ts";
 import type { ShieldDecision } from "../../engine/admission.ts";
 import type { CallRequest } from "../../engine/request.ts";
-import type { SessionOptions, Shield } from "../../engine/shield.ts";
+import type { Shield } from "../../engine/shield.ts";
+import type { SessionOptions } from "../../engine/shield-options.ts";
 import { entryOf } from "../../policy/patterns.ts";
 import { addUsersPrompt, runTool } from "../frameworks/conversation.ts";
 import { type AgentProvider, type ProposedAction, ProviderError, type ToolDescription } from "./provider.ts";

@@ -2,7 +2,8 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import type { ShieldDecision } from "../../engine/admission.ts";
 import type { CallRequest } from "../../engine/request.ts";
-import type { Session, SessionOptions, Shield, ToolOptions } from "../../engine/shield.ts";
+import type { Shield } from "../../engine/shield.ts";
+import type { Session, SessionOptions, ToolOptions } from "../../engine/shield-options.ts";
 import { isObject } from "../../harness/tools.ts";
 import { wrapToolOutput } from "../../sanitize/index.ts";
 

@@ -4,7 +4,8 @@ import { type Command, interrupt, isCommand, isGraphBubbleUp, task } from "@lang
 import type { ShieldDecision } from "../../engine/admission.ts";
 import type { Approval } from "../../engine/approval.ts";
 import type { CallRequest } from "../../engine/request.ts";
-import type { AuthorizeOptions, Session, Shield } from "../../engine/shield.ts";
+import type { Shield } from "../../engine/shield.ts";
+import type { AuthorizeOptions, Session } from "../../engine/shield-options.ts";
 import { isObject } from "../../harness/tools.ts";
 import type { Decision } from "../../model/decision.ts";
 import {

@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import type { ShieldDecision } from "../../engine/admission.ts";
 import type { ApprovalHandler } from "../../engine/approval.ts";
 import type { CallRequest } from "../../engine/request.ts";
-import type { AuthorizeOptions } from "../../engine/shield.ts";
+import type { AuthorizeOptions } from "../../engine/shield-options.ts";
 import { canonicalJson } from "../../policy/load-policy.ts";
 import { errorMessage } from "../../storage/files.ts";
 import { sha256 } from "../../storage/sha256.ts";

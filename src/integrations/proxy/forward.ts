@@ -2,8 +2,8 @@
 import http, { type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from "node:http";
 import type { Socket } from "node:net";
 import { pipeline } from "node:stream";
+import { type Endpoint, endpointOf } from "../../egress/endpoint.ts";
 import { readingsOf } from "../../secrets/encodings.ts";
-import { type Endpoint, endpointOf } from "../endpoint.ts";
 import { filtering, searching } from "./inspection.ts";
 import { Passage, type Surroundings } from "./passage.ts";
 import { failure, refuseRequest } from "./refusal.ts";

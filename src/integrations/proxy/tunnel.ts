@@ -1,7 +1,7 @@
 // CONNECT: bytes pass both ways once the target, its address and the site that the client greets have been checked.
 import type { Socket } from "node:net";
 import { pipeline } from "node:stream";
-import { endpointOf, isWorkedOut } from "../endpoint.ts";
+import { endpointOf, isWorkedOut } from "../../egress/endpoint.ts";
 import { type Greeting, greetingIn } from "./greeting.ts";
 import { filtering, searching } from "./inspection.ts";
 import { Passage, type Surroundings } from "./passage.ts";
