@@ -132,3 +132,11 @@ it.each([false, true])(
     expect(auditRows(sandbox).map(({ details }) => details.harness)).toEqual(turns.map(() => "copilot"));
   },
 );
+
+it("lets Copilot work in a project that enable wired for Claude Code", async () => {
+  const sandbox = createSandbox();
+  expect(sandbox.plugin("--project", ".", "enable", "--harness", "claude-code", "--yes").status).toBe(0);
+  const { shell } = DRIVERS.copilot;
+  await runHarness(DRIVERS.copilot, sandbox, [shell("touch allowed"), shell(DENIED)]);
+  expect(made(sandbox, "allowed", "denied")).toEqual([true, false]);
+});
