@@ -25,7 +25,6 @@ const CREDENTIAL_STORES = `
   .config/gcloud/credentials.db .config/gcloud/access_tokens.db .config/gcloud/application_default_credentials.json
   .config/gcloud/legacy_credentials/* .config/gh/hosts.yml .config/hub .config/glab-cli/config.yml
   .config/rclone/rclone.conf .config/sops/age/keys.txt .config/doctl/config.yaml .config/solana/id.json
-  .config/github-copilot/hosts.json .config/github-copilot/apps.json .config/github-copilot/oauth.json
   .docker/config.json .kube/config kubeconfig .netrc _netrc .git-credentials .pgpass .my.cnf .pypirc .s3cfg .htpasswd
   .cargo/credentials .cargo/credentials.toml .gem/credentials .terraform.d/credentials.tfrc.json
   .huggingface/token .cache/huggingface/token .gnupg/private-keys-v1.d/* .gnupg/secring.gpg .password-store/*
@@ -34,8 +33,8 @@ const CREDENTIAL_STORES = `
   .trim()
   .split(/\s+/)
   .map((end) => `/${end}`);
-const BROWSER_OR_SYSTEM_STORE =
-  /\/(?:login data|(?:default|profile \d+)\/(?:network\/)?cookies)$|^\/(?:private\/)?etc\/g?shadow-?$|^\/(?:var\/)?run\/secrets\/./;
+const OTHER_STORES =
+  /\/(?:login data|\.config\/github-copilot\/\w+\.json|(?:default|profile \d+)\/(?:network\/)?cookies)$|^\/(?:private\/)?etc\/g?shadow-?$|^\/(?:var\/)?run\/secrets\/./;
 const MAY_HOLD = /^(?:\.envrc|\.npmrc|\.yarnrc\.yml|.*\.tfvars|.*\.tfstate(?:\.backup)?|auth\.json|wp-config\.php)$/;
 
 export const isDotenv = (name: string): boolean => DOTENV.test(name) && !TEMPLATE.test(name);
@@ -54,7 +53,7 @@ export const isHarnessCredential = (path: string): boolean => HARNESS_CREDENTIAL
 
 const isCredentialStore = (path: string): boolean =>
   CREDENTIAL_STORES.some((end) => (end.endsWith("*") ? path.includes(end.slice(0, -1)) : path.endsWith(end))) ||
-  BROWSER_OR_SYSTEM_STORE.test(path);
+  OTHER_STORES.test(path);
 
 /** A quick test that every secret file's path passes, and few others do. */
 const WORTH_A_LOOK =
