@@ -1,5 +1,6 @@
 // Receipts: sending them out of the log's reach, and reading them back.
-import { errorMessage, makePrivateFolder, PRIVATE_FILE } from "../storage/files.ts";
+import { errorMessage } from "../common/errors.ts";
+import { makePrivateFolder, PRIVATE_FILE } from "../storage/files.ts";
 import { linesOfFile } from "../storage/lines.ts";
 import type { AnchorOptions } from "./options.ts";
 import { FORMAT_VERSION, parseReceipt, type Receipt } from "./row.ts";

@@ -1,5 +1,6 @@
 import { displayText } from "../common/display.ts";
-import { errorMessage, followLinks, PRIVATE_FILE } from "../storage/files.ts";
+import { errorMessage } from "../common/errors.ts";
+import { followLinks, PRIVATE_FILE } from "../storage/files.ts";
 import { withLock } from "../storage/lock.ts";
 import { ship } from "./anchors.ts";
 import { Chain } from "./chain.ts";

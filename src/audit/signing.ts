@@ -1,7 +1,9 @@
 // Ed25519 keys and checkpoints. A new key is endorsed by the one it replaces, so a verifier's copy of an old public
 // key stays good after any number of rotations, even when the rows from that time have been pruned.
+
 import type { KeyObject } from "node:crypto";
-import { errorMessage, makePrivateFolder, PRIVATE_FILE, writeAtomically } from "../storage/files.ts";
+import { errorMessage } from "../common/errors.ts";
+import { makePrivateFolder, PRIVATE_FILE, writeAtomically } from "../storage/files.ts";
 import { AuditError } from "./options.ts";
 import type { AuditDetails, AuditRow, Receipt } from "./row.ts";
 

@@ -1,5 +1,6 @@
 // Checks a whole log: its files, its chain, and what its signatures and anchors vouch for. It writes nothing.
-import { errorMessage, followLinks } from "../storage/files.ts";
+import { errorMessage } from "../common/errors.ts";
+import { followLinks } from "../storage/files.ts";
 import { linesOfFile } from "../storage/lines.ts";
 import { type Anchors, readAnchors } from "./anchors.ts";
 import { ChainCheck, rowRange } from "./chain-check.ts";

@@ -2,8 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { type Command, Option } from "commander";
 import { displayText } from "../common/display.ts";
+import { errorCode } from "../common/errors.ts";
 import { PROJECT_FILE, userConfigPath } from "../policy/load-config.ts";
-import { errorCode, makePrivateFolder, PRIVATE_FILE } from "../storage/files.ts";
+import { makePrivateFolder, PRIVATE_FILE } from "../storage/files.ts";
 import { createWorkspace } from "../workspace/index.ts";
 import { print, printJson } from "./terminal.ts";
 

@@ -1,8 +1,10 @@
 // What `log` and `ui` share: the filters, and opening the log and the trajectory model.
+
 import fs from "node:fs";
 import path from "node:path";
 import { type Command, InvalidArgumentError } from "commander";
 import { listArchives, liveFile } from "../audit/log-files.ts";
+import { errorMessage } from "../common/errors.ts";
 import { DEFAULT_TRAJECTORY_MODEL, type TrajectoryModel } from "../measure/trajectory/model.ts";
 import { loadTrajectoryModel, trajectoryModelPath } from "../measure/trajectory/store.ts";
 import type { Verdict } from "../model/decision.ts";
@@ -11,7 +13,7 @@ import { VERDICTS } from "../report/call.ts";
 import { type Filter, parseSince } from "../report/filter.ts";
 import type { LogSource } from "../report/source.ts";
 import { counted } from "../report/words.ts";
-import { errorMessage, followLinks } from "../storage/files.ts";
+import { followLinks } from "../storage/files.ts";
 import { printError } from "./terminal.ts";
 
 export interface FilterOptions extends Omit<Filter, "verdicts" | "projects"> {

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { errorMessage } from "../common/errors.ts";
 import { printError } from "./terminal.ts";
 
 /** A verb's file adds its command with `program.command(...)`. An action sets `process.exitCode`, or throws. */
@@ -48,7 +49,7 @@ export async function main(typed: readonly string[], verb?: string): Promise<voi
     if (verb !== undefined) program.commands[0]?.version(manifest.version);
     await program.parseAsync(args, { from: "user" });
   } catch (error) {
-    if (!(error instanceof CommanderError)) printError(error instanceof Error ? error.message : String(error));
+    if (!(error instanceof CommanderError)) printError(errorMessage(error));
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_ERROR;
   }
 }

@@ -3,6 +3,7 @@ import path from "node:path";
 import type { Command } from "commander";
 import { structuredPatch } from "diff";
 import { displayText } from "../common/display.ts";
+import { errorMessage } from "../common/errors.ts";
 import type { Harness } from "../harness/harness.ts";
 import { HARNESSES, harnessNamed, isPresent } from "../harness/index.ts";
 import { DEFAULT_HARNESS, enableCommand } from "../harness/install/command.ts";
@@ -17,7 +18,6 @@ import {
   planEnable,
   type Target,
 } from "../harness/install/plan.ts";
-import { errorMessage } from "../storage/files.ts";
 import { confirm, hasTerminal, paint, print, printError, printJson } from "./terminal.ts";
 
 interface Options {

@@ -1,5 +1,6 @@
 import { text as readAll } from "node:stream/consumers";
 import { type Command, Option } from "commander";
+import { errorMessage } from "../common/errors.ts";
 import { VERSION } from "../common/version.ts";
 import { type VetResult, type VetTier, vetPath } from "../vet/index.ts";
 import { answerInstallPolicy } from "../vet/install-policy.ts";
@@ -49,7 +50,7 @@ async function vet(target: string | undefined, { format, installPolicy }: Option
     process.exitCode = EXIT_CODES[result.tier];
     FORMATS[format](result);
   } catch (error) {
-    printError(error instanceof Error ? error.message : String(error));
+    printError(errorMessage(error));
     process.exitCode = EXIT_INTERNAL;
   }
 }

@@ -1,4 +1,5 @@
 import type { GapEffect } from "../model/effect.ts";
+import { errorMessage } from "./errors.ts";
 import { LimitError } from "./limits.ts";
 
 /** Whatever stopped a check, as the gap that it leaves. */
@@ -7,6 +8,6 @@ export function gapFor(error: unknown): GapEffect {
   return {
     kind: "gap",
     gap: "error",
-    cause: `of an internal error: ${error instanceof Error ? error.message : String(error)}`,
+    cause: `of an internal error: ${errorMessage(error)}`,
   };
 }

@@ -1,3 +1,4 @@
+import { errorCode } from "./errors.ts";
 import { LimitError } from "./limits.ts";
 
 const PATTERN_MS = 1_000;
@@ -11,7 +12,7 @@ export function withTimeLimit<Result>(work: () => Result, limitMs: number = PATT
       .getBuiltinModule("node:vm")
       .runInThisContext("agentShieldWork()", { timeout: limitMs, displayErrors: false });
   } catch (error) {
-    if ((error as NodeJS.ErrnoException | undefined)?.code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    if (errorCode(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
     throw new LimitError("deadline", `it was still running after its deadline of ${limitMs / 1000} s`);
   } finally {
     slots.agentShieldWork = undefined;

@@ -1,5 +1,7 @@
 // One call's way through an application's shield: judged against its session, put to a person, counted and logged.
+
 import type { AuditLog } from "../audit/index.ts";
+import { errorMessage } from "../common/errors.ts";
 import type { Ledger } from "../egress/ledger.ts";
 import type { Decision, Finding } from "../model/decision.ts";
 import type { Effect } from "../model/effect.ts";
@@ -9,7 +11,6 @@ import { objection } from "../policy/finding.ts";
 import type { Fingerprint } from "../session/fingerprints.ts";
 import { type Memo, withMemo } from "../session/state.ts";
 import type { Awaitable, SessionStore } from "../session/store.ts";
-import { errorMessage } from "../storage/files.ts";
 import { createWorkspace, type WorkspaceOptions } from "../workspace/index.ts";
 import { APPROVAL, type ApprovalHandler, seekApproval } from "./approval.ts";
 import { combine } from "./combine.ts";

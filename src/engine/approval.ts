@@ -1,9 +1,9 @@
 // Putting a question to a person. Anything but a plain yes is a no.
+import { errorMessage } from "../common/errors.ts";
 import type { Decision } from "../model/decision.ts";
 import type { ToolCall } from "../model/tool-call.ts";
 import { objection } from "../policy/finding.ts";
 import type { Awaitable } from "../session/store.ts";
-import { errorMessage } from "../storage/files.ts";
 import { combine } from "./combine.ts";
 
 export const APPROVAL = "approval";

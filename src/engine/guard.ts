@@ -1,5 +1,7 @@
 // The engine as hooks call it: under the user's config, with sessions on disk and the audit log.
+
 import { AuditLog, auditOptions } from "../audit/index.ts";
+import { errorMessage } from "../common/errors.ts";
 import { LIMITS } from "../common/limits.ts";
 import { stateFolder } from "../common/state-folder.ts";
 import { withTimeLimit } from "../common/time-limit.ts";
@@ -12,7 +14,6 @@ import { fingerprinter } from "../session/fingerprints.ts";
 import { memoOfPrompt } from "../session/provenance.ts";
 import { maskSecrets, type Outcome, type Screening, screenUntrusted } from "../session/results.ts";
 import { inheritance, NEW_SESSION, type SessionState, withMemo } from "../session/state.ts";
-import { errorMessage } from "../storage/files.ts";
 import { sweepStateWhenDue } from "../storage/sweep.ts";
 import { withUndo } from "../undo/index.ts";
 import { createWorkspace } from "../workspace/index.ts";

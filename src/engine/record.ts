@@ -1,8 +1,8 @@
 import { type AuditLog, type Circumstances, decisionEntry } from "../audit/index.ts";
+import { errorMessage } from "../common/errors.ts";
 import type { Decision } from "../model/decision.ts";
 import type { ToolCall } from "../model/tool-call.ts";
 import { objection } from "../policy/finding.ts";
-import { errorMessage } from "../storage/files.ts";
 import { combine } from "./combine.ts";
 
 export const AUDIT_ERROR = "audit-error";

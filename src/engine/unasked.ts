@@ -1,6 +1,8 @@
 // Where a harness cannot ask, a question becomes a refusal with a code, which `agent-shield allow` turns into one pass.
+
 import type { Circumstances } from "../audit/index.ts";
 import { displayText } from "../common/display.ts";
+import { errorMessage } from "../common/errors.ts";
 import { stateFolder } from "../common/state-folder.ts";
 import type { Decision, Judgement } from "../model/decision.ts";
 import type { ToolCall } from "../model/tool-call.ts";
@@ -9,7 +11,6 @@ import { redact } from "../secrets/values.ts";
 import type { FileSessionStore } from "../session/file-store.ts";
 import { codeOf, PassStore, type Question } from "../session/passes.ts";
 import { type SessionState, withMemo } from "../session/state.ts";
-import { errorMessage } from "../storage/files.ts";
 import { sha256 } from "../storage/sha256.ts";
 import { afterAnswer, type Following } from "./in-session.ts";
 

@@ -1,8 +1,9 @@
 // Claude Code's installed plugins: ours, and those that can overrule a hook.
+
 import path from "node:path";
+import { fieldsOf } from "../common/objects.ts";
 import { allSettingsFiles, configFolder } from "./claude-code-files.ts";
 import { invalidity } from "./claude-code-schema.ts";
-import { fieldsOf } from "./claude-code-settings.ts";
 import type { Scope } from "./harness.ts";
 import { readJsonObject } from "./install/record.ts";
 import { textOrNothing } from "./tools.ts";

@@ -1,6 +1,6 @@
 // Claude Code ignores a whole settings file, hooks included, when one known setting in it has the wrong type.
+import { isObject } from "../common/objects.ts";
 import type { JsonObject } from "./harness.ts";
-import { isObject } from "./tools.ts";
 
 type Check = (value: unknown, place: string) => string | undefined;
 

@@ -1,11 +1,12 @@
 // Claude Code's settings files: how the hook is wired into them, and which changes would switch it off.
+import { fieldsOf, isObject } from "../common/objects.ts";
 import { followLinks } from "../storage/files.ts";
 import { settingsFile } from "./claude-code-files.ts";
 import { invalidity } from "./claude-code-schema.ts";
 import type { Environment, HookProcess, JsonObject, Launch, SettingsEntry } from "./harness.ts";
 import { readJsonObject, recordedLaunches } from "./install/record.ts";
 import { CHECK_SERVER, TOOL, template } from "./resident/event.ts";
-import { isObject, textOrNothing } from "./tools.ts";
+import { textOrNothing } from "./tools.ts";
 
 const path = process.getBuiltinModule("node:path");
 
@@ -116,8 +117,6 @@ export function ownHandlers(settings: JsonObject): (string | number)[][] {
 export function wiredNode(settings: JsonObject): string | undefined {
   return textOrNothing(handlers(settings).find(isOurs)?.handler.command);
 }
-
-export const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
 
 export function offVariable(variables: unknown): string | undefined {
   return SWITCHES_HOOKS_OFF.find((name) => /^(?:1|true|yes|on)$/i.test(String(fieldsOf(variables)[name]).trim()));

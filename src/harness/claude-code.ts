@@ -1,11 +1,11 @@
 // Claude Code's hook protocol. Its settings files are in claude-code-settings.ts.
+import { isObject } from "../common/objects.ts";
 import type { Label, Operation, ToolCall } from "../model/tool-call.ts";
 import { createWorkspace } from "../workspace/index.ts";
 import { parentsInTranscript } from "./claude-code-forks.ts";
 import { isOwnServer, objectionToChange } from "./claude-code-settings.ts";
 import type { Answer, HookEvent, HookProcess, JsonObject, Protocol } from "./harness.ts";
 import {
-  isObject,
   object,
   objects,
   optionalText,

@@ -1,4 +1,5 @@
 // GitHub Copilot CLI's hooks. It sends its own events to its own hooks, and the same under Claude Code's names to those.
+import { isObject } from "../common/objects.ts";
 import type { Operation, ToolCall } from "../model/tool-call.ts";
 import { rootSession } from "./copilot-agents.ts";
 import type { Answer, FileWiring, HookEvent, HookProcess, JsonObject, Protocol } from "./harness.ts";
@@ -6,7 +7,6 @@ import { homeFolder } from "./install/record.ts";
 import { patchOperations } from "./patch.ts";
 import {
   asText,
-  isObject,
   mcpCall,
   optionalText,
   parsedIfJson,

@@ -1,10 +1,10 @@
 // Gemini CLI's hooks. An ask would leave a headless run waiting for ever.
+import { isObject } from "../common/objects.ts";
 import type { Operation, ToolCall } from "../model/tool-call.ts";
 import type { Answer, HookEvent, HookProcess, JsonObject, Protocol } from "./harness.ts";
 import type { HookList } from "./install/hook-list.ts";
 import {
   asText,
-  isObject,
   mcpCall,
   optionalText,
   ownShell,

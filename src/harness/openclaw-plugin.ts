@@ -1,10 +1,11 @@
 // The OpenClaw plugin. It runs the engine in the host's own process.
+import { fieldsOf } from "../common/objects.ts";
 import type { Answer, HookEvent, JsonObject } from "./harness.ts";
 import { type GateResult, openclaw, PLUGIN_ID, toGateResult } from "./openclaw.ts";
 import type { Handler, HostContext, PluginApi } from "./openclaw-host.ts";
 import { type GatedCall, noteInnerCall, noteTerminal, takeInnerCalls, terminalOf } from "./openclaw-memory.ts";
 import { assumeTainted, carryOver, type Place, placeOf, withholdApproval } from "./openclaw-sessions.ts";
-import { fieldsOf, openclawCall } from "./openclaw-tools.ts";
+import { openclawCall } from "./openclaw-tools.ts";
 import { afterTyping } from "./openclaw-typing.ts";
 import { respond } from "./respond.ts";
 import { textOrNothing } from "./tools.ts";

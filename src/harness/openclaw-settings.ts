@@ -1,12 +1,13 @@
 // How the plugin is named in OpenClaw's openclaw.json, and where its copy is kept.
+
 import fs from "node:fs";
 import path from "node:path";
+import { isObject } from "../common/objects.ts";
 import { stateFolder } from "../common/state-folder.ts";
 import type { JsonObject, Module, Scope, SettingsEntry, Wiring } from "./harness.ts";
 import { parseSettings } from "./install/json-tree.ts";
 import { homeFolder, readIfThere } from "./install/record.ts";
 import { PLUGIN_ID } from "./openclaw.ts";
-import { isObject } from "./tools.ts";
 
 const ENTRY_FILE = "dist/index.js";
 const ENTRY = ["plugins", "entries", PLUGIN_ID];

@@ -1,4 +1,5 @@
 // What OpenClaw's own tools do.
+import { fieldsOf } from "../common/objects.ts";
 import { UNKNOWN } from "../common/unknown.ts";
 import type { Subject } from "../model/effect.ts";
 import type { Label, Operation, ToolCall } from "../model/tool-call.ts";
@@ -6,7 +7,6 @@ import type { JsonObject } from "./harness.ts";
 import { type Terminal, typedOperations } from "./openclaw-typing.ts";
 import { patchOperations } from "./patch.ts";
 import {
-  isObject,
   mcpCall,
   object,
   objects,
@@ -35,7 +35,6 @@ const SELF_CONTAINED =
 const LEAVES_CODE_MODE = /\bconstructor["'`\]]{0,2}(?:[.["'`]{1,2}constructor\b|\(\s{0,9}["'`]return\b)/;
 
 const textsIn = (...values: readonly unknown[]): string[] => values.flat().flatMap((each) => textOrNothing(each) ?? []);
-export const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : {});
 const alter = (subject: Subject, consequence: string): Operation[] => [{ kind: "alter", subject, consequence }];
 
 /** The host drops a stray closing tag and a leading `@`, unless something has that name, and it takes file URLs. */

@@ -1,8 +1,10 @@
 // OpenClaw's `before_tool_call` event and its answers, as the executable and the plugin both use them.
+
 import { displayText } from "../common/display.ts";
+import { isObject } from "../common/objects.ts";
 import type { Answer, HookEvent, HookProcess, JsonObject, Protocol } from "./harness.ts";
 import { openclawCall } from "./openclaw-tools.ts";
-import { isObject, textOrNothing } from "./tools.ts";
+import { textOrNothing } from "./tools.ts";
 
 export const PLUGIN_ID = "agent-shield";
 /** The host refuses a longer description, and blocks the call without asking. */

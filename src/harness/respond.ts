@@ -1,7 +1,8 @@
 // From a harness's event to the guard's answer, however the event arrived.
+
 import { displayText } from "../common/display.ts";
+import { errorMessage } from "../common/errors.ts";
 import { guardCall, guardPrompt, guardResult } from "../engine/guard.ts";
-import { errorMessage } from "../storage/files.ts";
 import { guestProtocol } from "./guests.ts";
 import type { Answer, HookEvent, HookProcess, JsonObject, Protocol } from "./harness.ts";
 import { unreadableCall } from "./tools.ts";

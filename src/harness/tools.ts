@@ -1,14 +1,11 @@
 // Turns a tool's name and arguments into a ToolCall, by a harness's table of tools.
+import { isObject } from "../common/objects.ts";
 import type { Operation, ShellLanguage, ToolCall } from "../model/tool-call.ts";
 import type { JsonObject } from "./harness.ts";
 
 export type ToolTable = Readonly<Record<string, (args: JsonObject, cwd: string) => readonly Operation[]>>;
 
 class ArgumentError extends Error {}
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 /** For fields that only add context, where a wrong type is the same as none. */
 export function textOrNothing(value: unknown): string | undefined {

@@ -1,8 +1,9 @@
 // A prompt-injection detector that runs an ONNX text classifier from a folder. It downloads nothing.
+
 import fs from "node:fs";
 import path from "node:path";
+import { errorMessage } from "../common/errors.ts";
 import type { Detector } from "../engine/detectors.ts";
-import { errorMessage } from "../storage/files.ts";
 import { loadPeer } from "./peer.ts";
 
 /** What is used of `onnxruntime-node`. */

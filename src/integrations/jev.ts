@@ -1,10 +1,11 @@
 // Semantic evaluation by TypeSafe's Jev: whether a call that the policy allows is also a sensible one.
+
 import { choice, TypeSafeClient, type TypeSafeClientConfig } from "@typesafe-ai/sdk";
 import { scrubDetails } from "../audit/scrub.ts";
 import { displayText } from "../common/display.ts";
+import { errorMessage } from "../common/errors.ts";
 import type { Detector, Inspection } from "../engine/detectors.ts";
 import type { ToolCall } from "../model/tool-call.ts";
-import { errorMessage } from "../storage/files.ts";
 
 export interface Assessment {
   readonly call: ToolCall;

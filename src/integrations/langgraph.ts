@@ -1,9 +1,10 @@
 // A guarded tool node for graphs that are built by hand.
+
 import { isBaseMessage, type ToolCall, type ToolMessage } from "@langchain/core/messages";
 import type { Command, LangGraphRunnableConfig } from "@langchain/langgraph";
 import { ToolNode, type ToolNodeOptions } from "@langchain/langgraph/prebuilt";
+import { isObject } from "../common/objects.ts";
 import type { Shield } from "../engine/shield.ts";
-import { isObject } from "../harness/tools.ts";
 import { callGuard, type LangChainOptions } from "./frameworks/langchain-call.ts";
 
 export type { ShieldInterrupt } from "./frameworks/langchain-call.ts";

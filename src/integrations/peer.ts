@@ -1,4 +1,4 @@
-import { errorCode } from "../storage/files.ts";
+import { errorCode } from "../common/errors.ts";
 
 /** Imports an optional peer, and says how to get it when it is missing. */
 export async function loadPeer<Module>(name: string): Promise<Module> {

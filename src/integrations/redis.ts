@@ -1,8 +1,9 @@
 // Sessions in Redis, for replicas that must share taint and limits.
+
 import { randomBytes, randomUUID } from "node:crypto";
+import { errorMessage } from "../common/errors.ts";
 import { NEW_SESSION, parseSession, type SessionState } from "../session/state.ts";
 import type { SessionChange, SessionStore } from "../session/store.ts";
-import { errorMessage } from "../storage/files.ts";
 import { SESSION_SECONDS } from "./http/expiring-store.ts";
 import { loadPeer } from "./peer.ts";
 

@@ -1,7 +1,8 @@
 // Labelled traces: JSON lines, each one session.
+
 import fs from "node:fs";
 import * as v from "valibot";
-import { errorMessage } from "../storage/files.ts";
+import { errorMessage } from "../common/errors.ts";
 
 export interface TraceCall {
   readonly tool: string;

@@ -1,10 +1,13 @@
 // Claude Code's transcripts, read leniently and in bounded memory, as the events that its hooks would have seen.
+
 import fs from "node:fs";
 import path from "node:path";
+import { errorCode } from "../common/errors.ts";
 import { LIMITS } from "../common/limits.ts";
+import { isObject } from "../common/objects.ts";
 import { claudeCode } from "../harness/claude-code.ts";
 import type { JsonObject } from "../harness/harness.ts";
-import { isObject, textOrNothing } from "../harness/tools.ts";
+import { textOrNothing } from "../harness/tools.ts";
 import type { ToolCall } from "../model/tool-call.ts";
 import { linesOfFile } from "../storage/lines.ts";
 
@@ -49,7 +52,7 @@ function filesUnder(place: string, reading: Reading): string[] {
         entry.isDirectory() || entry.name.endsWith(".jsonl") ? filesUnder(path.join(place, entry.name), reading) : [],
       );
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ENOTDIR") return [place];
+    if (errorCode(error) === "ENOTDIR") return [place];
     reading.unreadable.push(place);
     return [];
   }

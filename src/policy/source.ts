@@ -1,5 +1,7 @@
 // From a file on disk to its text. The formats themselves are elsewhere.
+
 import { displayText } from "../common/display.ts";
+import { errorCode } from "../common/errors.ts";
 import type { KeyPath, Problem } from "./file.ts";
 
 const fs = process.getBuiltinModule("node:fs");
@@ -24,7 +26,7 @@ export function readSource(path: string): { readonly text: string } | { readonly
       ? { error: "It is not UTF-8 text. Save it as UTF-8." }
       : { text: text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n") };
   } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
+    const code = errorCode(error);
     return code === "ENOTDIR" ? undefined : { error: `It cannot be read (${code}).` };
   }
 }

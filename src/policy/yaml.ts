@@ -1,6 +1,7 @@
 // YAML, and JSON as a part of it. No hook imports this.
+
 import { isMap, isNode, isScalar, isSeq, LineCounter, parse, parseDocument } from "yaml";
-import { errorMessage } from "../storage/files.ts";
+import { errorMessage } from "../common/errors.ts";
 import type { KeyPath } from "./file.ts";
 import type { Parsed } from "./source.ts";
 

@@ -45,6 +45,12 @@ function discardRule<What extends Discarded["what"]>(
   });
 }
 
+/** Objects to the files that a discard loses, if there are any. */
+function toLostFiles(effect: EffectOf<"discard">, workspace: Workspace, objection: Objection): Objection | undefined {
+  const paths = lostPaths(effect, workspace);
+  return paths.length === 0 ? undefined : { ...objection, paths };
+}
+
 export const GIT_LOSS: readonly Rule[] = [
   discardRule(
     "edits",
@@ -58,14 +64,10 @@ export const GIT_LOSS: readonly Rule[] = [
     },
     (lost, repository, effect, workspace) => {
       if (repository.changes() === undefined) return "unreadable";
-      const paths = lostPaths(effect, workspace);
-      return paths.length === 0
-        ? undefined
-        : {
-            reason: (files) => `Discards uncommitted edits to ${files}.`,
-            paths,
-            uncertain: !lost.paths.every(isKnown),
-          };
+      return toLostFiles(effect, workspace, {
+        reason: (files) => `Discards uncommitted edits to ${files}.`,
+        uncertain: !lost.paths.every(isKnown),
+      });
     },
   ),
   discardRule(
@@ -80,10 +82,7 @@ export const GIT_LOSS: readonly Rule[] = [
     },
     (_, repository, effect, workspace) => {
       if (repository.changes() === undefined) return "unreadable";
-      const paths = lostPaths(effect, workspace);
-      return paths.length === 0
-        ? undefined
-        : { reason: (files) => `Deletes ${files}, which git has never saved.`, paths };
+      return toLostFiles(effect, workspace, { reason: (files) => `Deletes ${files}, which git has never saved.` });
     },
   ),
   discardRule(
@@ -155,10 +154,7 @@ export const GIT_LOSS: readonly Rule[] = [
           reason: "Removes a worktree whose path cannot be worked out, with any uncommitted work in it.",
           uncertain: true,
         };
-      const paths = lostPaths(effect, workspace);
-      return paths.length === 0
-        ? undefined
-        : { reason: (files) => `Removes a worktree with unsaved work: ${files}.`, paths };
+      return toLostFiles(effect, workspace, { reason: (files) => `Removes a worktree with unsaved work: ${files}.` });
     },
   ),
   discardRule(

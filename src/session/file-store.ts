@@ -1,14 +1,7 @@
 // Sessions on disk, for hooks: each call is a process of its own, and several may run at once.
+import { errorCode, errorMessage } from "../common/errors.ts";
 import { childOf } from "../common/paths.ts";
-import {
-  errorCode,
-  errorMessage,
-  makePrivateFolder,
-  PRIVATE_FILE,
-  randomName,
-  unlessMissing,
-  writeAtomically,
-} from "../storage/files.ts";
+import { makePrivateFolder, PRIVATE_FILE, randomName, unlessMissing, writeAtomically } from "../storage/files.ts";
 import { withLock } from "../storage/lock.ts";
 import { sha256 } from "../storage/sha256.ts";
 import { NEW_SESSION, parseSession, type SessionState } from "./state.ts";

@@ -1,5 +1,6 @@
 // Who claims a lock, written as a file name, and whether they still run.
-import { errorCode, randomName, unlessMissing } from "./files.ts";
+import { errorCode } from "../common/errors.ts";
+import { randomName, unlessMissing } from "./files.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 

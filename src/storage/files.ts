@@ -1,4 +1,6 @@
 // Private folders and all-or-nothing writes.
+import { errorCode } from "../common/errors.ts";
+
 const fs = process.getBuiltinModule("node:fs");
 const { dirname, resolve } = process.getBuiltinModule("node:path");
 
@@ -7,14 +9,6 @@ const PRIVATE_FOLDER = 0o700;
 
 /** What `writeAtomically` leaves behind when it is killed. */
 export const TEMPORARY_NAME: RegExp = /\.\d+(?:-[a-z\d]+)?\.tmp$/;
-
-export function errorCode(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | undefined)?.code;
-}
-
-export function errorMessage(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
 
 /** Gives undefined when the file or folder that `action` needs is not there. Any other failure is thrown. */
 export function unlessMissing<T>(action: () => T): T | undefined {

@@ -1,8 +1,10 @@
 // A lock between processes. Each one puts an empty file, its claim, in the lock's folder and then lists the folder.
 // Whoever sees no other claim holds the lock; of two at once, at least one sees the other and steps back.
 // A claim's name is never used again, so clearing away a dead process's claim cannot remove a live one.
+import { errorCode } from "../common/errors.ts";
+import { pause } from "../common/pause.ts";
 import { claimState, newClaim } from "./claimant.ts";
-import { errorCode, makePrivateFolder, PRIVATE_FILE, unlessMissing } from "./files.ts";
+import { makePrivateFolder, PRIVATE_FILE, unlessMissing } from "./files.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 
@@ -54,7 +56,7 @@ function acquire(folder: string, patienceMs: number): string {
     if (now - blocking.since > patienceMs || now - began > patienceMs * QUEUE_FACTOR) {
       throw new LockError(`Process ${Number.parseInt(rival, 10)} has not released the lock ${folder}.`);
     }
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, Math.random() * pauseMs);
+    pause(Math.random() * pauseMs);
     // Waiters only look until the way is clear, so that they do not keep turning each other back.
     rival = findRival(folder);
   }

@@ -1,7 +1,9 @@
 // Gives the commonest issues the same words, whichever library found them.
+
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { displayText } from "../common/display.ts";
-import { isObject, type JsonPath, typeName, valueAt } from "./result.ts";
+import { isObject } from "../common/objects.ts";
+import { type JsonPath, typeName, valueAt } from "./result.ts";
 
 /** Fields that Zod (`code`, `expected`) and Valibot (`kind`, `type`) add to an issue. */
 interface Issue extends StandardSchemaV1.Issue {

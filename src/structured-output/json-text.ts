@@ -1,8 +1,10 @@
 // Gets one JSON object from a model's answer: bare, or from among other text.
+
 import type { StandardSchemaV1 } from "@standard-schema/spec";
+import { isObject } from "../common/objects.ts";
 import { assertUsable, type Enforced, type EnforceOptions, enforce } from "./enforce.ts";
 import { parsePayload } from "./payload.ts";
-import { errorAt, isObject, type JsonObject, type OutputResult, refuse, typeName } from "./result.ts";
+import { errorAt, type JsonObject, type OutputResult, refuse, typeName } from "./result.ts";
 import { endOfBrackets } from "./scan.ts";
 
 const LONGEST_SEARCHED = 1_000_000;

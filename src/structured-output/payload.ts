@@ -1,5 +1,6 @@
 // Turns text or a caller's object into a private tree of plain JSON values, or says why it is not one.
-import { accept, DEEPEST, errorAt, isObject, messageOf, type OutputResult, refuse, TOO_DEEP } from "./result.ts";
+import { isObject } from "../common/objects.ts";
+import { accept, DEEPEST, errorAt, messageOf, type OutputResult, refuse, TOO_DEEP } from "./result.ts";
 import { duplicateKeys, endOfBrackets } from "./scan.ts";
 
 /** The JavaScript values that JSON has no way to write. */

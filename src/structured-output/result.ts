@@ -1,5 +1,7 @@
 // The answer that every structured-output function gives, and the wording of its errors.
+
 import { displayText } from "../common/display.ts";
+import { errorMessage } from "../common/errors.ts";
 
 export type JsonObject = Record<string, unknown>;
 export type JsonPath = readonly PropertyKey[];
@@ -32,11 +34,7 @@ export function errorAt(path: JsonPath, message: string): string {
 }
 
 export function messageOf(error: unknown): string {
-  return displayText(error instanceof Error ? error.message : String(error));
-}
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
+  return displayText(errorMessage(error));
 }
 
 export function typeName(value: unknown): string {

@@ -1,6 +1,8 @@
 // Finds the keys that a schema does not declare, whether its library would strip them, pass them or refuse them.
+
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import { isObject, type JsonPath } from "./result.ts";
+import { isObject } from "../common/objects.ts";
+import type { JsonPath } from "./result.ts";
 import { outlineOf } from "./shapes/index.ts";
 import type { Shape, ShapeReader } from "./shapes/shape.ts";
 

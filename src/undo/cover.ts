@@ -1,5 +1,7 @@
 // Takes the snapshot for a call, and tells the truth about it.
+
 import { displayText } from "../common/display.ts";
+import { errorMessage } from "../common/errors.ts";
 import { isScratch, showPath } from "../common/places.ts";
 import { isKnown } from "../common/unknown.ts";
 import type { Decision, Finding } from "../model/decision.ts";
@@ -8,7 +10,6 @@ import type { ToolCall } from "../model/tool-call.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { isExcepted } from "../policy/exceptions.ts";
 import { type Destructive, isDestructive } from "../rules/facts/destroyed.ts";
-import { errorMessage } from "../storage/files.ts";
 import { Draft } from "./draft.ts";
 import { Gathering } from "./gather.ts";
 import type { UndoOptions } from "./index.ts";

@@ -1,7 +1,9 @@
 // A snapshot in the making. It takes what it can, and remembers why it could not take the rest.
+
 import { displayText } from "../common/display.ts";
+import { errorCode, errorMessage } from "../common/errors.ts";
 import { lineage, parentOf } from "../common/paths.ts";
-import { errorCode, errorMessage, makePrivateFolder } from "../storage/files.ts";
+import { makePrivateFolder } from "../storage/files.ts";
 import { sha256 } from "../storage/sha256.ts";
 import { CHUNK_BYTES, ObjectWriter, objectsFolder } from "./objects.ts";
 import { type Content, FORMAT, type Item, lengthOf, type Occasion, type Part, type Snapshot } from "./snapshot.ts";

@@ -1,7 +1,7 @@
 // Work that only git holds: staged content and stashes. Taking a copy writes nothing in the repository.
+import { errorCode } from "../common/errors.ts";
 import { childOf } from "../common/paths.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { errorCode } from "../storage/files.ts";
 import { runGit } from "../workspace/git.ts";
 import type { Draft } from "./draft.ts";
 import type { StashItem } from "./snapshot.ts";

@@ -1,8 +1,8 @@
 // What restoring a snapshot would do to the disk as it is now. Nothing is changed here.
+import { errorMessage } from "../common/errors.ts";
 import { below, childOf, isWithin, lineage, parentOf } from "../common/paths.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { roleOf } from "../rules/facts/protected-paths.ts";
-import { errorMessage } from "../storage/files.ts";
 import { chunksOf } from "./draft.ts";
 import { GitObjects } from "./git.ts";
 import { CHUNK_BYTES, ObjectReader } from "./objects.ts";

@@ -1,6 +1,7 @@
 // Puts a snapshot back, after taking one of whatever that would replace.
+import { errorMessage } from "../common/errors.ts";
 import { parentOf } from "../common/paths.ts";
-import { errorMessage, PRIVATE_FILE, randomName } from "../storage/files.ts";
+import { PRIVATE_FILE, randomName } from "../storage/files.ts";
 import { Draft, NO_BOUNDS } from "./draft.ts";
 import { ObjectReader } from "./objects.ts";
 import { gitAt, obstacleAbove, planRestore, type RestoreOptions, type Step } from "./plan.ts";

@@ -1,6 +1,8 @@
 // The vetted files. This is the only part of vetting that touches the disk, and it never leaves the target.
+
 import fs from "node:fs";
 import path from "node:path";
+import { errorCode } from "../common/errors.ts";
 import { childOf } from "../common/paths.ts";
 import type { Entry } from "../model/workspace.ts";
 
@@ -11,8 +13,7 @@ export const LARGEST_FILE = 5_000_000;
 const OPEN_FLAGS = fs.constants.O_RDONLY | (fs.constants.O_NOFOLLOW ?? 0) | (fs.constants.O_NONBLOCK ?? 0);
 const decoder = new TextDecoder();
 
-export const causeOf = (error: unknown): string =>
-  `it could not be read (${(error as NodeJS.ErrnoException).code ?? String(error)})`;
+export const causeOf = (error: unknown): string => `it could not be read (${errorCode(error) ?? String(error)})`;
 
 /** Names are relative to the target's folder, with forward slashes. The folder itself is "". */
 export class Tree {
@@ -30,7 +31,7 @@ export class Tree {
       if (fs.statSync(this.root).isDirectory()) this.walk();
       else this.add("", path.basename(path.resolve(target)), this.root, fs.statSync(this.root));
     } catch (error) {
-      this.omitted.set(".", (error as NodeJS.ErrnoException).code === "ENOENT" ? "it does not exist" : causeOf(error));
+      this.omitted.set(".", errorCode(error) === "ENOENT" ? "it does not exist" : causeOf(error));
     }
     if (this.files.size + this.omitted.size === 0) this.omitted.set(".", "it holds no files");
   }

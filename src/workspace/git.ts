@@ -1,4 +1,5 @@
 // Runs git so that nothing a repository configures can run with it.
+import { errorCode } from "../common/errors.ts";
 import { LimitError } from "../common/limits.ts";
 import { childOf, isAbsolute, isWithin } from "../common/paths.ts";
 import type { Workspace } from "../model/workspace.ts";
@@ -63,7 +64,7 @@ export function runGit(
     maxBuffer: MOST_OUTPUT_BYTES,
     windowsHide: true,
   });
-  if ((result.error as NodeJS.ErrnoException | undefined)?.code === "ETIMEDOUT") {
+  if (errorCode(result.error) === "ETIMEDOUT") {
     throw new LimitError("deadline", "git did not answer in time");
   }
   return result.status === 0 ? result.stdout : undefined;

@@ -1,7 +1,8 @@
 // Each way in which a harness has been given the guard, and whether it works. Nothing here names a harness.
+
 import { spawnSync } from "node:child_process";
 import path from "node:path";
-import { errorMessage } from "../../storage/files.ts";
+import { errorMessage } from "../../common/errors.ts";
 import type { Launch, PluginInstall, Scope } from "../harness.ts";
 import { enableCommand } from "../install/command.ts";
 import { statusOf, tryHook } from "../install/health.ts";

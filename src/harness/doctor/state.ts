@@ -1,10 +1,11 @@
 // The checks that every harness shares: the configuration and the audit log.
+
 import fs from "node:fs";
 import { AuditLog, auditOptions, readRowsNewestFirst } from "../../audit/index.ts";
 import { liveFile } from "../../audit/log-files.ts";
+import { errorMessage } from "../../common/errors.ts";
 import { lineage } from "../../common/paths.ts";
 import { type Config, describeProblem } from "../../policy/index.ts";
-import { errorMessage } from "../../storage/files.ts";
 import type { Environment } from "../harness.ts";
 import { type Check, fail, ok, warn } from "./check.ts";
 

@@ -1,7 +1,9 @@
 // A hook's stdin and stdout, by file descriptor: loading Node's streams would cost more than the whole check.
+import { errorCode } from "../../common/errors.ts";
 import { LIMITS } from "../../common/limits.ts";
+import { isObject } from "../../common/objects.ts";
+import { pause } from "../../common/pause.ts";
 import type { JsonObject } from "../harness.ts";
-import { isObject } from "../tools.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 
@@ -29,11 +31,11 @@ function whenReady(transfer: () => number, until: number): number | undefined {
     try {
       return transfer();
     } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
+      const code = errorCode(error);
       // Windows reports a closed pipe as an error.
       if (code === "EOF") return 0;
       if (code !== "EAGAIN" && code !== "EINTR") throw error;
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pauseMs);
+      pause(pauseMs);
     }
   }
   return undefined;

@@ -1,7 +1,8 @@
 // The wiring of a harness whose settings list shell commands under `hooks`, by event.
+
 import { quote } from "shell-quote";
+import { isObject } from "../../common/objects.ts";
 import type { Dialect, Environment, JsonObject, Launch, Wiring } from "../harness.ts";
-import { isObject } from "../tools.ts";
 import { homeFolder } from "./record.ts";
 
 const path = process.getBuiltinModule("node:path");

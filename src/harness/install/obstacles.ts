@@ -1,14 +1,15 @@
 // What, outside our own entries, keeps a harness from running them. It is apart from the adapters, which hooks load.
+
 import fs from "node:fs";
 import path from "node:path";
 import { parse as parseToml } from "smol-toml";
+import { isObject } from "../../common/objects.ts";
 import { sha256 } from "../../storage/sha256.ts";
 import { codexHooks } from "../codex.ts";
 import { copilotFile } from "../copilot.ts";
 import { cursorHooks } from "../cursor.ts";
 import { geminiHooks } from "../gemini.ts";
 import type { JsonObject, Scope } from "../harness.ts";
-import { isObject } from "../tools.ts";
 import { type HookList, hookListWiring, type Listed, ownListed } from "./hook-list.ts";
 import { parseSettings } from "./json-tree.ts";
 import { readIfThere } from "./record.ts";

@@ -1,8 +1,8 @@
 // Which settings files `enable` has wired, and how. It lets a hook tell the user's own `disable` from tampering.
+import { isObject } from "../../common/objects.ts";
 import { stateFolder } from "../../common/state-folder.ts";
 import { unlessMissing } from "../../storage/files.ts";
 import type { Environment, JsonObject, Launch } from "../harness.ts";
-import { isObject } from "../tools.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 const path = process.getBuiltinModule("node:path");

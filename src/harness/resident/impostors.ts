@@ -1,9 +1,9 @@
 // What would have Claude Code start another program under the resident server's name, and take its word for ours.
+import { isObject } from "../../common/objects.ts";
 import { lineage } from "../../common/paths.ts";
 import { projectSettingsFiles, stateFile } from "../claude-code-files.ts";
 import type { Environment, JsonObject } from "../harness.ts";
 import { readJsonObject } from "../install/record.ts";
-import { isObject } from "../tools.ts";
 
 const path = process.getBuiltinModule("node:path");
 

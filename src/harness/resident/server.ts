@@ -1,8 +1,8 @@
 // The hook as an MCP server on stdio, which Claude Code starts, restarts and ends.
 // It lists no tool. Hooks can call an unlisted one and the model cannot, so the model cannot forge an event.
+import { fieldsOf } from "../../common/objects.ts";
 import { VERSION } from "../../common/version.ts";
 import { claudeCode } from "../claude-code.ts";
-import { fieldsOf } from "../claude-code-settings.ts";
 import type { HookProcess, JsonObject } from "../harness.ts";
 import { writeAnswer } from "../hook/stdio.ts";
 import { respond } from "../respond.ts";

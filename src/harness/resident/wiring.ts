@@ -1,14 +1,15 @@
 // Registers the resident server with Claude Code, and says when it could not guard.
+
 import { spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { isObject } from "../../common/objects.ts";
 import { claudeCode } from "../claude-code.ts";
 import { allSettingsFiles, stateFile } from "../claude-code-files.ts";
 import { isOwnServer } from "../claude-code-settings.ts";
 import type { Environment, JsonObject, Launch, Scope, Wiring } from "../harness.ts";
 import { readIfThere, readJsonObject } from "../install/record.ts";
-import { isObject } from "../tools.ts";
 import { SERVE, TOOL } from "./event.ts";
 import { impostors, projectStates } from "./impostors.ts";
 import { FAILS_CLOSED_SINCE, failsOpen, versionIn } from "./version.ts";

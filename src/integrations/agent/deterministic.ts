@@ -1,5 +1,5 @@
 // A stand-in for a model, for demos and tests. It matches words, and understands nothing.
-import { isObject } from "../../harness/tools.ts";
+import { isObject } from "../../common/objects.ts";
 import type { AgentProvider, ProposedAction, ToolDescription } from "./provider.ts";
 
 const NEGATION = /\b(?:not|never|dont|avoid)\b|n['’]t\b/i;

@@ -1,6 +1,7 @@
 // Providers on the hosted models' own SDKs. An SDK is loaded only when its provider is first asked.
+
 import { displayText } from "../../common/display.ts";
-import { errorMessage } from "../../storage/files.ts";
+import { errorMessage } from "../../common/errors.ts";
 import { expectJson } from "../../structured-output/index.ts";
 import { loadPeer } from "../peer.ts";
 import { type AgentProvider, type ProposedAction, ProviderError, type ToolDescription } from "./provider.ts";

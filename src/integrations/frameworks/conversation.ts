@@ -1,10 +1,11 @@
 // Finds the session that a framework's tool call belongs to, and tells it what the conversation already holds.
+
 import { AsyncLocalStorage } from "node:async_hooks";
+import { isObject } from "../../common/objects.ts";
 import type { ShieldDecision } from "../../engine/admission.ts";
 import type { CallRequest } from "../../engine/request.ts";
 import type { Shield } from "../../engine/shield.ts";
 import type { Session, SessionOptions, ToolOptions } from "../../engine/shield-options.ts";
-import { isObject } from "../../harness/tools.ts";
 import { wrapToolOutput } from "../../sanitize/index.ts";
 
 export interface FrameworkOptions {

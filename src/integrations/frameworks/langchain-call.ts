@@ -1,12 +1,13 @@
 // One LangChain tool call through the shield. The agent middleware and LangGraph's tool node share it.
+
 import { AIMessage, type BaseMessage, HumanMessage, type ToolCall, ToolMessage } from "@langchain/core/messages";
 import { type Command, interrupt, isCommand, isGraphBubbleUp, task } from "@langchain/langgraph";
+import { isObject } from "../../common/objects.ts";
 import type { ShieldDecision } from "../../engine/admission.ts";
 import type { Approval } from "../../engine/approval.ts";
 import type { CallRequest } from "../../engine/request.ts";
 import type { Shield } from "../../engine/shield.ts";
 import type { AuthorizeOptions, Session } from "../../engine/shield-options.ts";
-import { isObject } from "../../harness/tools.ts";
 import type { Decision } from "../../model/decision.ts";
 import {
   Conversations,

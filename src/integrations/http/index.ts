@@ -1,4 +1,5 @@
 // The decision API over HTTP: tokens, limits and shutdown. What each path does is in routes.ts.
+
 import { isUtf8 } from "node:buffer";
 import { timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
@@ -7,8 +8,8 @@ import type { AddressInfo } from "node:net";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import * as v from "valibot";
 import { displayText } from "../../common/display.ts";
+import { errorMessage } from "../../common/errors.ts";
 import type { Shield } from "../../engine/shield.ts";
-import { errorMessage } from "../../storage/files.ts";
 import { parsePayload } from "../../structured-output/payload.ts";
 import { HttpError, ROUTES, type Route } from "./routes.ts";
 import type { Schema } from "./schemas.ts";

@@ -1,9 +1,9 @@
 // Each operation of the API, as a call of the shield.
+import { errorMessage } from "../../common/errors.ts";
 import type { ApprovalHandler } from "../../engine/approval.ts";
 import { CanaryLeakError } from "../../engine/errors.ts";
 import type { Shield } from "../../engine/shield.ts";
 import { screenUntrusted } from "../../session/results.ts";
-import { errorMessage } from "../../storage/files.ts";
 import * as schemas from "./schemas.ts";
 
 export class HttpError extends Error {

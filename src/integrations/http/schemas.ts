@@ -1,9 +1,11 @@
 // The API's bodies. One definition both checks a request and describes it in OpenAPI.
+
 import * as v from "valibot";
+import { isObject } from "../../common/objects.ts";
 import type { ShieldDecision } from "../../engine/admission.ts";
 import type { CallRequest } from "../../engine/request.ts";
 import type { Label } from "../../model/tool-call.ts";
-import { isObject, type JsonObject } from "../../structured-output/result.ts";
+import type { JsonObject } from "../../structured-output/result.ts";
 
 export type Schema<Value> = v.GenericSchema<unknown, Value>;
 

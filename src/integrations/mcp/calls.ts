@@ -1,11 +1,12 @@
 // A `tools/call` from when it arrives until it is forwarded or refused.
+
 import { randomUUID } from "node:crypto";
+import { errorMessage } from "../../common/errors.ts";
 import type { ShieldDecision } from "../../engine/admission.ts";
 import type { ApprovalHandler } from "../../engine/approval.ts";
 import type { CallRequest } from "../../engine/request.ts";
 import type { AuthorizeOptions } from "../../engine/shield-options.ts";
 import { canonicalJson } from "../../policy/load-policy.ts";
-import { errorMessage } from "../../storage/files.ts";
 import { sha256 } from "../../storage/sha256.ts";
 import type { JsonObject } from "../../structured-output/result.ts";
 import { approvalIn, questionFor, showsForms } from "./elicitation.ts";

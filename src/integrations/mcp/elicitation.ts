@@ -1,9 +1,10 @@
 // A question for the user, as a form that their MCP client shows.
+
 import { displayText } from "../../common/display.ts";
+import { isObject } from "../../common/objects.ts";
 import type { Approval } from "../../engine/approval.ts";
 import type { Decision } from "../../model/decision.ts";
 import type { ToolCall } from "../../model/tool-call.ts";
-import { isObject } from "../../structured-output/result.ts";
 import { argumentLines } from "../terminal-approval.ts";
 import { objectAt } from "./messages.ts";
 

@@ -1,9 +1,11 @@
 // The lock file: what each tool of a server looked like when it was first seen.
+
 import * as v from "valibot";
+import { errorMessage } from "../../common/errors.ts";
 import { canonicalJson } from "../../policy/load-policy.ts";
 import { entryOf } from "../../policy/patterns.ts";
 import { readSource } from "../../policy/source.ts";
-import { errorMessage, followLinks, writeAtomically } from "../../storage/files.ts";
+import { followLinks, writeAtomically } from "../../storage/files.ts";
 import { withLock } from "../../storage/lock.ts";
 import { sha256 } from "../../storage/sha256.ts";
 import { objectAt } from "./messages.ts";

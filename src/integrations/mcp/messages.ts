@@ -1,7 +1,9 @@
 // JSON-RPC as the gateway needs it: reading a line one way only, and the few messages that it writes itself.
+
 import { isUtf8 } from "node:buffer";
 import { applyEdits, modify } from "jsonc-parser";
-import { isObject, type JsonObject } from "../../structured-output/result.ts";
+import { isObject } from "../../common/objects.ts";
+import type { JsonObject } from "../../structured-output/result.ts";
 import { findDuplicateKey } from "../../structured-output/scan.ts";
 
 export type Id = string | number;

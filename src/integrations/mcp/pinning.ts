@@ -1,7 +1,7 @@
 // Holding a running server to its lock: withdrawing tools from listings, and objecting to calls of them.
+import { errorMessage } from "../../common/errors.ts";
 import type { Finding } from "../../model/decision.ts";
 import { objection } from "../../policy/finding.ts";
-import { errorMessage } from "../../storage/files.ts";
 import type { JsonObject } from "../../structured-output/result.ts";
 import { nameOf, type Standing, type ToolLock } from "./lock.ts";
 import { ENVELOPE, objectAt } from "./messages.ts";

@@ -1,13 +1,15 @@
 // What happens to each line between a client and a server. A line that needs no change goes on as the same bytes.
+
 import type { Writable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { errorMessage } from "../../common/errors.ts";
+import { isObject } from "../../common/objects.ts";
 import type { ShieldDecision } from "../../engine/admission.ts";
 import type { CallRequest } from "../../engine/request.ts";
 import type { Shield } from "../../engine/shield.ts";
 import type { Session, SessionOptions } from "../../engine/shield-options.ts";
 import { screenUntrusted } from "../../session/results.ts";
-import { errorMessage } from "../../storage/files.ts";
-import { isObject, type JsonObject } from "../../structured-output/result.ts";
+import type { JsonObject } from "../../structured-output/result.ts";
 import type { BaseFolder } from "./base-folder.ts";
 import { type Admitted, Calls } from "./calls.ts";
 import { send } from "./lines.ts";

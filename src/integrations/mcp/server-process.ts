@@ -1,10 +1,11 @@
 // Starting an MCP server, and making sure that it ends with us, together with whatever it started.
+
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
 import spawn from "cross-spawn";
-import { errorCode, errorMessage } from "../../storage/files.ts";
+import { errorCode, errorMessage } from "../../common/errors.ts";
 
 export interface ServerCommand {
   readonly command: string;

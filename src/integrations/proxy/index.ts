@@ -1,14 +1,15 @@
 // The proxy's servers, on loopback only: their limits, the config that they follow, and shutting down.
+
 import { once } from "node:events";
 import http, { type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
 import { AuditLog, auditOptions } from "../../audit/index.ts";
+import { errorCode } from "../../common/errors.ts";
 import { isLoopback } from "../../common/hosts.ts";
 import { stateFolder } from "../../common/state-folder.ts";
 import { FileLedger } from "../../egress/ledger.ts";
 import { configFor, type LoadOptions } from "../../policy/load-config.ts";
 import { describeProblem } from "../../policy/source.ts";
-import { errorCode } from "../../storage/files.ts";
 import { sweepStateWhenDue } from "../../storage/sweep.ts";
 import { createWorkspace } from "../../workspace/index.ts";
 import { endpointOfUrl, forward } from "./forward.ts";

@@ -1,8 +1,9 @@
 // Looking names up and connecting. A connection is made to an address that has been checked, never to a name.
+
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import net, { type Socket } from "node:net";
-import { errorMessage } from "../../storage/files.ts";
+import { errorMessage } from "../../common/errors.ts";
 import { failure } from "./refusal.ts";
 
 export interface Network {

@@ -1,8 +1,9 @@
 // How the proxy says no, to a request or to a tunnel.
+
 import { type ServerResponse, STATUS_CODES } from "node:http";
 import type { Socket } from "node:net";
 import { displayText } from "../../common/display.ts";
-import { errorMessage } from "../../storage/files.ts";
+import { errorMessage } from "../../common/errors.ts";
 
 /** The message goes to the client as it is. */
 export class Refusal extends Error {

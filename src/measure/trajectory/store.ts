@@ -1,9 +1,11 @@
 // The model that a user has trained, as a file.
+
 import fs from "node:fs";
 import { BEHAVIOURS } from "../../audit/behaviour.ts";
+import { errorMessage } from "../../common/errors.ts";
 import { childOf } from "../../common/paths.ts";
 import { stateFolder } from "../../common/state-folder.ts";
-import { errorMessage, unlessMissing, writeAtomically } from "../../storage/files.ts";
+import { unlessMissing, writeAtomically } from "../../storage/files.ts";
 import { START, type TrajectoryModel } from "./model.ts";
 import { MODEL_VERSION } from "./train.ts";
 

@@ -1,5 +1,6 @@
 // Reads the JSON Schema that ArkType and other libraries offer through Standard JSON Schema.
-import { isObject, valueAt } from "../result.ts";
+import { isObject } from "../../common/objects.ts";
+import { valueAt } from "../result.ts";
 import type { Shape, ShapeReader } from "./shape.ts";
 
 interface Node {
