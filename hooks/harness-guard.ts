@@ -6,9 +6,9 @@ import { gemini } from "../src/harness/gemini.ts";
 import { type CacheRequest, runHook } from "../src/harness/hook/run.ts";
 import { opencode } from "../src/harness/opencode.ts";
 
-export default function main(request?: CacheRequest): void {
+export default function main(requests: readonly CacheRequest[]): void {
   const file = process.getBuiltinModule("node:path").basename(process.argv[1] ?? "");
   const protocol = [codex, gemini, copilot, opencode, cursor].find(({ name }) => file === `${name}.cjs`);
   if (protocol === undefined) throw new Error(`${file} is not the name of a harness's hook`);
-  runHook(protocol, request);
+  runHook(protocol, requests);
 }

@@ -6,6 +6,7 @@ import { ancestor } from "acorn-walk";
 export const parseScript = (code, onComment) => parse(code, { ecmaVersion: "latest", onComment });
 
 const isFunction = (node) => /Function/.test(node?.type);
+const isCall = ({ type }) => /Call|New|Tagged/.test(type);
 const isPlainDeclaration = (node) =>
   node.type === "FunctionDeclaration" ||
   (node.type === "VariableDeclaration" && node.declarations.every(({ id }) => id.type === "Identifier"));
@@ -39,11 +40,15 @@ function usesIn(node) {
   const uses = [];
   const note = (identifier, _, ancestors) => {
     const parent = ancestors.at(-2);
+    const inFunction = ancestors.findIndex(isFunction);
     const isAssigned = parent?.left === identifier && parent.type === "AssignmentExpression";
     uses.push({
       name: identifier.name,
       start: identifier.start,
       end: identifier.end,
+      isInFunction: inFunction >= 0,
+      // Of a call that is made when the declaration is evaluated.
+      isInCall: ancestors.slice(0, inFunction < 0 ? undefined : inFunction).some(isCall),
       isShorthand: parent?.shorthand === true,
       changes: isAssigned || parent?.type === "UpdateExpression",
     });
@@ -52,19 +57,41 @@ function usesIn(node) {
   return uses.sort((a, b) => a.start - b.start);
 }
 
-/** Each plain declaration is a unit. A module that also runs statements stays whole, because their order matters. */
+/**
+ * A module's statements stay together and in order, with each declaration that evaluating them could touch.
+ * The other declarations stand alone.
+ */
+function groupsOf(statements) {
+  const nodes = statements.flatMap((node) => (isPlainDeclaration(node) && node.declarations) || node);
+  if (statements.every(isPlainDeclaration)) return nodes.map((node) => [node]);
+  const declared = nodes.map((node) => ({ node, names: namesDeclaredBy(node) }));
+  const declaring = (name) => declared.filter(({ names }) => names.includes(name)).map(({ node }) => node);
+  const mayBeCalled = new Map();
+  const reach = (node, isCalled) => {
+    if (mayBeCalled.get(node) >= isCalled) return;
+    mayBeCalled.set(node, isCalled);
+    for (const { name, isInFunction, isInCall } of usesIn(node)) {
+      if (isCalled || isInCall || !isInFunction) for (const next of declaring(name)) reach(next, isCalled || isInCall);
+    }
+  };
+  const mayChangeOthers = (node) =>
+    node.type === "VariableDeclarator"
+      ? usesIn(node).some(({ name, isInCall }) => isInCall && declaring(name).length > 0)
+      : !isPlainDeclaration(node);
+  for (const node of nodes.filter(mayChangeOthers)) reach(node, false);
+  const alone = nodes.filter((node) => !mayBeCalled.has(node)).map((node) => [node]);
+  return [nodes.filter((node) => mayBeCalled.has(node)), ...alone];
+}
+
 export function unitsOf(code) {
-  const groups = [...statementsByModule(code).values()].flatMap((statements) =>
-    statements.every(isPlainDeclaration)
-      ? statements.flatMap((node) => node.declarations ?? node).map((node) => [node])
-      : [statements],
-  );
+  const groups = [...statementsByModule(code).values()].flatMap(groupsOf);
   return groups.map((nodes) => {
     const [only] = nodes.length === 1 ? nodes : [];
     return {
       nodes,
       names: nodes.flatMap(namesDeclaredBy),
       uses: nodes.flatMap(usesIn),
+      size: nodes.reduce((sum, { start, end }) => sum + end - start, 0),
       value: only?.type === "VariableDeclarator" ? only.init : undefined,
       isFunction: isFunction(only) || isFunction(only?.init),
     };

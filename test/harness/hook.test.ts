@@ -112,6 +112,14 @@ describe("the code cache", () => {
     expect(fs.readFileSync(cache).equals(damaged)).toBe(false);
   });
 
+  it("of a part that earlier calls did not need is added, and the others are left alone", () => {
+    const { sandbox, cache } = warmed();
+    const [before, { mtimeMs }] = [fs.readdirSync(path.dirname(cache)), fs.statSync(cache)];
+    answer(sandbox, JSON.stringify(bashEvent("python3 -c 'print(1)'")));
+    expect(fs.readdirSync(path.dirname(cache)).length).toBeGreaterThan(before.length);
+    expect(fs.statSync(cache).mtimeMs).toBe(mtimeMs);
+  });
+
   it("is done without when it cannot be written", () => {
     const { sandbox, cache } = warmed();
     fs.rmSync(path.dirname(cache), { recursive: true });

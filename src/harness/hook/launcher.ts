@@ -5,8 +5,8 @@ import type { CacheRequest, HookProgram } from "./run.ts";
 
 /** A hash of the program, which the build puts in. */
 declare const BUILD_ID: string;
-/** The length of the part that is compiled at once. */
-declare const COMMON_LENGTH: number;
+/** Where each part of the program starts, and then where the rarely used declarations do. */
+declare const PART_OFFSETS: readonly number[];
 
 type ProgramReader = (offset: number, length: number) => string;
 
@@ -18,7 +18,6 @@ const CHUNK_BYTES = 32_768;
 /** Fresh memory costs more than the reading does, so both files are read into this. Untouched pages cost nothing. */
 const scratch = Buffer.allocUnsafeSlow(16 * 2 ** 20);
 
-/** Reads part of the program's line: first what most calls need, and later each declaration that turns out to be. */
 function openProgram(): ProgramReader {
   const marker = `//${BUILD_ID}:`;
   const apart = `${__filename}.${BUILD_ID}`;
@@ -26,7 +25,7 @@ function openProgram(): ProgramReader {
   const descriptor = fs.openSync(isApart ? apart : __filename, "r");
   const read: ProgramReader = (offset, length) => {
     if (fs.readSync(descriptor, scratch, 0, length, offset) !== length) throw new Error(`${apart} is cut short`);
-    return scratch.toString("latin1", 0, length);
+    return scratch.subarray(0, length).toString();
   };
   const start = read(0, isApart ? marker.length : CHUNK_BYTES).indexOf(marker);
   if (start < 0) throw new Error(`${apart} is missing or damaged`);
@@ -42,7 +41,7 @@ function readCache(file: string): Buffer | undefined {
     for (let at = 0; at < half; at += CHUNK_BYTES) {
       const count = Math.min(CHUNK_BYTES, half - at);
       if (fs.readSync(descriptor, scratch, half, count, half + at) !== count) return;
-      if (scratch.compare(scratch, half, half + count, at, at + count) !== 0) return;
+      if (!scratch.subarray(half, half + count).equals(scratch.subarray(at, at + count))) return;
     }
     return scratch.subarray(0, half);
   } catch {
@@ -52,17 +51,20 @@ function readCache(file: string): Buffer | undefined {
 
 try {
   const home = process.env.HOME || process.env.USERPROFILE;
-  const file = home && `${home}/.agent-shield/cache/${BUILD_ID}-${process.version}-${process.arch}.v8`;
-  const readProgram = openProgram();
-  const source = readProgram(0, COMMON_LENGTH);
-  const cachedData = file ? readCache(file) : undefined;
-  const script = new Script(source, { filename: "agent-shield", cachedData });
-  const request: CacheRequest | undefined =
-    file && (!cachedData || script.cachedDataRejected) ? { file, script } : undefined;
-  // A cache would remember which functions grew hot, and V8 would compile those to machine code on every start.
-  if (request) process.getBuiltinModule("node:v8").setFlagsFromString("--no-sparkplug");
-  const main: HookProgram = script.runInThisContext()(require, readProgram);
-  main(request);
+  const read = openProgram();
+  const offsets = PART_OFFSETS;
+  const requests: CacheRequest[] = [];
+  const runPart = (part: number) => {
+    const file = home && `${home}/.agent-shield/cache/${BUILD_ID}-${process.version}-${process.arch}-${part}.v8`;
+    const [from = 0, to = 0] = offsets.slice(part);
+    const source = read(from, to - from);
+    const cachedData = file ? readCache(file) : undefined;
+    const script = new Script(source, { filename: "agent-shield", cachedData });
+    if (file && (!cachedData || script.cachedDataRejected)) requests.push({ file, source });
+    return script.runInThisContext();
+  };
+  const main: HookProgram = runPart(0)(require, runPart, read, offsets.at(-1));
+  main(requests);
 } catch (error) {
   // Every harness takes this exit code, with a message, as a refusal.
   process.exitCode = 2;

@@ -1,18 +1,17 @@
 // One hook process: read the event, answer it, exit.
-import type { Script } from "node:vm";
 import type { Protocol } from "../harness.ts";
 import { respond } from "../respond.ts";
-import { makeCodeCache } from "./code-cache.ts";
+import { makeCodeCaches } from "./code-cache.ts";
 import { readEvent, writeAnswer } from "./stdio.ts";
 
-/** The launcher found no usable code cache for `script`, and wants one at `file`. */
+/** The launcher found no usable code cache for a part of the program, and wants one at `file`. */
 export interface CacheRequest {
   readonly file: string;
-  readonly script: Script;
+  readonly source: string;
 }
 
-/** The default export of each file in hooks/. */
-export type HookProgram = (request?: CacheRequest) => void;
+/** The default export of each file in hooks/. The launcher adds to `requests` as parts are loaded. */
+export type HookProgram = (requests: readonly CacheRequest[]) => void;
 
 function workingFolder(): string {
   try {
@@ -23,14 +22,14 @@ function workingFolder(): string {
   }
 }
 
-export function runHook(protocol: Protocol, request?: CacheRequest): never {
+export function runHook(protocol: Protocol, requests: readonly CacheRequest[]): never {
   const answer = respond(protocol, readEvent, {
     env: process.env,
     cwd: workingFolder(),
     script: process.argv[1] ?? "",
   });
   if (answer !== undefined) writeAnswer(answer);
-  if (request !== undefined) makeCodeCache(request, protocol);
+  if (requests.length > 0) makeCodeCaches(requests);
   // Exiting outright skips Node's tear-down.
   process.exit(0);
 }

@@ -57,7 +57,7 @@ function readStdin(): { text: string; ended: boolean } {
     const count = whenReady(() => fs.readSync(0, buffer, size, buffer.length - size, null), until);
     if (!count && tooLong) throw new Error(`stdin is over the limit of ${LIMITS.stdinBytes / 2 ** 20} MB`);
     // Trimming also takes off a byte order mark.
-    if (!count) return { text: buffer.toString("utf8", 0, size).trim(), ended: count === 0 };
+    if (!count) return { text: buffer.subarray(0, size).toString().trim(), ended: count === 0 };
     size += count;
   }
 }
