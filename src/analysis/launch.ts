@@ -67,7 +67,7 @@ function start(context: Context, word: string, args: readonly string[], stdin: s
 
 /** An unknown program that is given both an address and a file's content probably sends the one to the other. */
 function noteDataHandedOver(context: Context, args: readonly string[]): void {
-  const url = args.find((arg) => /^(?:https?|wss?):\/\/|^[\w.-]+\.[a-z]+:\d+$/.test(arg));
+  const url = args.find((arg) => arg.includes(":") && /^(?:https?|wss?):\/\/|^[\w.-]+\.[a-z]+:\d+$/.test(arg));
   if (url === undefined) return;
   // As in a header, a single token is being used.
   const headers = args.join("\n");

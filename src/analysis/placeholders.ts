@@ -110,6 +110,7 @@ export class Placeholders {
   }
 
   replace(text: string, replacement: (unknown: Unknown) => string | undefined): string {
+    if (isKnown(text)) return text;
     return text.replace(PLACEHOLDERS, (placeholder) => replacement(this.about(placeholder)) ?? placeholder);
   }
 

@@ -1,5 +1,6 @@
 import { displayText } from "../common/display.ts";
 import { errorMessage } from "../common/errors.ts";
+import { hostName } from "../common/host-name.ts";
 import { followLinks, PRIVATE_FILE } from "../storage/files.ts";
 import { withLock } from "../storage/lock.ts";
 import { ship } from "./anchors.ts";
@@ -140,7 +141,7 @@ export class AuditLog {
 
   private bodyOf(entry: AuditEntry): RowBody {
     const { actor = "agent", role = "unknown", session = "", contentHashes = "writes" } = this.options;
-    const { machine = process.getBuiltinModule("node:os").hostname() } = this.options;
+    const { machine = hostName() } = this.options;
     const name = (text: string): string => scrubText(String(text), LONGEST_NAME);
     if (Object.values<string>(OWN_ACTION).includes(entry.action))
       throw new Error(`only the log itself writes ${entry.action} rows`);

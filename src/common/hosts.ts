@@ -1,10 +1,14 @@
 import { isKnown, replaceUnknown, UNKNOWN } from "./unknown.ts";
 
 const AUTHORITY = /^(?:[a-z][\w+.-]*:\/\/|\/\/)?(?:[^/?#\\]*@)?(\[[^\]]*\]|[^/?#:\\]*)/i;
+/** The URL parser would leave such a name as it is, and a hook can feel the cost of starting it. */
+const PLAIN_NAME = /^(?:[a-z\d.-]*\.)?[a-z]+$/;
 
 /** The host of a URL, of `user@host:path` or of a bare name: lower case, in ASCII, with no port or trailing dot. */
 export function hostOf(address: string): string {
+  if (PLAIN_NAME.test(address)) return address;
   const written = AUTHORITY.exec(address.trim())?.[1] ?? "";
+  if (PLAIN_NAME.test(written)) return written;
   if (!isKnown(written)) return replaceUnknown(written, UNKNOWN).toLowerCase();
   // The URL parser settles numeric, escaped and international spellings.
   const host = URL.canParse(`http://${written}`) ? new URL(`http://${written}`).hostname : written.toLowerCase();

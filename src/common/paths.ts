@@ -3,11 +3,11 @@
 const DRIVE = /^[A-Za-z]:(?:\/|$)/;
 
 export function isDrivePath(path: string): boolean {
-  return DRIVE.test(path);
+  return path[1] === ":" && DRIVE.test(path);
 }
 
 export function isAbsolute(path: string): boolean {
-  return path.startsWith("/") || DRIVE.test(path);
+  return path.startsWith("/") || isDrivePath(path);
 }
 
 export function isRoot(path: string): boolean {
@@ -50,7 +50,7 @@ export function lineage(path: string): string[] {
 
 /** Removes `.`, `..` and spare slashes. `resolve` sees each folder that `..` is about to leave. */
 export function tidy(path: string, resolve: (folder: string) => string = (folder) => folder): string {
-  if (!/\/\.{0,2}(?:\/|$)|^[a-z]:/.test(path)) return path;
+  if (!path.includes("/.") && !path.includes("//") && !path.endsWith("/") && !isDrivePath(path)) return path;
   const [head = "", ...segments] = path.split("/");
   let result = head === "" ? "/" : DRIVE.test(head) ? `${head.toUpperCase()}/` : head;
   for (const segment of segments) {

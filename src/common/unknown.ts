@@ -21,7 +21,7 @@ export function knownPrefix(text: string): string {
 }
 
 export function replaceUnknown(text: string, replacement: string): string {
-  return text.replace(PLACEHOLDERS, () => replacement);
+  return isKnown(text) ? text : text.replace(PLACEHOLDERS, () => replacement);
 }
 
 /** For text from outside, which must not be able to pose as a placeholder with a history. */

@@ -22,9 +22,14 @@ export function readSource(path: string): { readonly text: string } | { readonly
     if (!stats.isFile()) return { error: "It is not a regular file." };
     if (stats.size > LARGEST_FILE) return { error: "It is larger than 1 MiB." };
     const text = fs.readFileSync(path, "utf8");
-    return /[\0\ufffd]/.test(text)
+    return text.includes("\0") || text.includes("\ufffd")
       ? { error: "It is not UTF-8 text. Save it as UTF-8." }
-      : { text: text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n") };
+      : {
+          text: text
+            .replace(/^\ufeff/, "")
+            .replaceAll("\r\n", "\n")
+            .replaceAll("\r", "\n"),
+        };
   } catch (error) {
     const code = errorCode(error);
     return code === "ENOTDIR" ? undefined : { error: `It cannot be read (${code}).` };

@@ -102,7 +102,7 @@ export const FLOW: readonly Rule[] = [
     on: ["run"],
     ...NO_EXAMPLES,
     judge({ program, args }, facts) {
-      if (HANDLES_TEXT.test(program)) return;
+      if ((program !== "git" && !args.some((arg) => arg.includes("://"))) || HANDLES_TEXT.test(program)) return;
       const host = args
         .flatMap((arg) => /^(?:--[\w-]+=)?(https?:\/\/.*)/s.exec(arg)?.[1] ?? [])
         .map(hostOf)

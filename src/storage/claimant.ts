@@ -1,5 +1,6 @@
 // Who claims a lock, written as a file name, and whether they still run.
 import { errorCode } from "../common/errors.ts";
+import { hostName } from "../common/host-name.ts";
 import { randomName, unlessMissing } from "./files.ts";
 
 const fs = process.getBuiltinModule("node:fs");
@@ -37,9 +38,7 @@ function identifySelf(): NonNullable<typeof self> {
   const task = process.platform === "linux" ? readTask("thread-self") : undefined;
   const namespace = task && unlessMissing(() => fs.readlinkSync("/proc/self/ns/pid"));
   // Ids mean something only on one host and in one container.
-  const space = `${process.getBuiltinModule("node:os").hostname()}${namespace ?? ""}`
-    .replace(/[^\w-]/g, "_")
-    .slice(-100);
+  const space = `${hostName()}${namespace ?? ""}`.replace(/[^\w-]/g, "_").slice(-100);
   return { ...(task ?? { id: String(process.pid), start: UNKNOWN_START, exited: false }), space };
 }
 

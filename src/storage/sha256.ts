@@ -1,4 +1,4 @@
-import { sha256 as portableSha256 } from "@noble/hashes/sha2.js";
+import { hash as portableSha256 } from "@stablelib/sha256";
 
 /** Up to here, hashing in JavaScript is quicker than loading node:crypto. Past it, exit waits for V8 to optimise the loop. */
 const PORTABLE_BYTES = 3_072;
@@ -9,5 +9,7 @@ let hashed = 0;
 export function sha256(data: string | Uint8Array): string {
   hashed += data.length;
   if (hashed > PORTABLE_BYTES) return process.getBuiltinModule("node:crypto").hash("sha256", data);
-  return Buffer.from(portableSha256(typeof data === "string" ? Buffer.from(data) : data)).toString("hex");
+  const digest = portableSha256(typeof data === "string" ? Buffer.from(data) : data);
+  // Node would first have to compile its own encoder.
+  return digest.reduce((hex, byte) => hex + byte.toString(16).padStart(2, "0"), "");
 }

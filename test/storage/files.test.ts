@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import fc from "fast-check";
@@ -39,6 +40,10 @@ describe("writeAtomically", () => {
 it("sha256 gives the same hash before and after it changes implementation", () => {
   const known = "4a99557e4033c3539de2eb65472017cad5f9557f7a0625a09f1c3f6e2ba69c4c";
   expect(sha256("é")).toBe(known);
+  for (const length of [0, 55, 56, 63, 64, 65, 500]) {
+    const text = "x".repeat(length);
+    expect(sha256(text)).toBe(hash("sha256", text));
+  }
   sha256("x".repeat(100_000));
   expect(sha256("é")).toBe(known);
 });

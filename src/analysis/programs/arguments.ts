@@ -63,7 +63,8 @@ function tableFor(options: string): OptionTable {
   const cached = tables.get(options);
   if (cached) return cached;
   const table = new Map<string, Option>();
-  for (const entry of options.split(/\s+/)) {
+  for (const entry of options.replaceAll("\n", " ").split(" ")) {
+    if (entry === "") continue;
     const cut = entry.indexOf("=");
     const spellings = (cut < 0 ? entry : entry.slice(0, cut)).split("|");
     const option = { key: spellings.at(-1) ?? "", takes: (cut < 0 ? "" : entry.slice(cut)) as Option["takes"] };
@@ -79,7 +80,8 @@ function unabbreviated(table: OptionTable, name: string): Option | undefined {
 }
 
 export function parseArguments(args: readonly string[], syntax: Syntax = {}): Arguments {
-  const table = tableFor(syntax.options ?? "");
+  // Where no option is given, none has to be told from another.
+  const table = tableFor((args.some((arg) => arg[0] === "-") && syntax.options) || "");
   const parsed = new Arguments(table);
   const operandLimit = Number(syntax.stopAtOperand ?? 0) || Number.POSITIVE_INFINITY;
   let index = 0;

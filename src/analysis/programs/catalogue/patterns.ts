@@ -8,7 +8,8 @@ export function wordMatches(pattern: string, word: string): boolean {
     .split("|")
     .some((choice) => {
       const bracket = choice.indexOf("[");
-      if (bracket >= 0) return text.length >= bracket && choice.replace(/[[\]]/g, "").startsWith(text);
+      if (bracket >= 0)
+        return text.length >= bracket && choice.replaceAll("[", "").replaceAll("]", "").startsWith(text);
       return choice.includes("*") ? fitsAround(choice.split("*"), text) : choice === text;
     });
 }

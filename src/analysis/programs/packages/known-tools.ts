@@ -29,7 +29,10 @@ const TOOLS: Readonly<Record<string, string>> = {
 
 function entryFor(ecosystem: string, name: string): string | undefined {
   if (!TOOLS[ecosystem]?.includes(name)) return;
-  return TOOLS[ecosystem].split(/\s+/).find((entry) => entry === name || entry.startsWith(`${name}=`));
+  const entries = ` ${TOOLS[ecosystem].replaceAll("\n", " ")} `;
+  const at = Math.max(entries.indexOf(` ${name} `), entries.indexOf(` ${name}=`));
+  const entry = entries.slice(at + 1, entries.indexOf(" ", at + 1));
+  return at >= 0 && name !== "" && entry.startsWith(name) ? entry : undefined;
 }
 
 export function isKnownTool(ecosystem: string, name: string): boolean {

@@ -43,6 +43,11 @@ export function readManifest(context: Context, path: string): string {
 
 /** Bun and Deno accept comments and trailing commas. */
 function parseLooseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    // Most manifests are strict JSON, and need none of this.
+  }
   const keepStrings = (match: string): string => (match.startsWith('"') ? match : "");
   const uncommented = text.replace(/"(?:[^"\\\n]|\\.)*"?|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g, keepStrings);
   return JSON.parse(uncommented.replace(/"(?:[^"\\\n]|\\.)*"?|,(?=\s*[\]}])/g, keepStrings));
