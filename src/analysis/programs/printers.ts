@@ -111,6 +111,8 @@ function printenv({ args, context }: Invocation): string {
 export const PRINTERS: ProgramTable = {
   echo,
   printf,
+  // zsh's own echo.
+  print: ({ args }) => `${parseArguments(args, { options: "-u= -f= -C=", stopAtOperand: true }).operands.join(" ")}\n`,
   printenv,
   ls,
   "mktemp gmktemp": mktemp,

@@ -10,6 +10,8 @@ export interface Field {
 
 /** Builds the fields of one word from its quoted and unquoted pieces. */
 export class Fields {
+  /** A zsh qualifier lets the word's stars match hidden files. */
+  showsHidden = false;
   private readonly done: Field[] = [];
   private pieces: [text: string, quoted: boolean][] = [];
   /** The characters that split unquoted expansions. Undefined where nothing is split, as in an assignment. */

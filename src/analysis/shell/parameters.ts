@@ -7,6 +7,7 @@ import { isSecretName } from "../../secrets/variables.ts";
 import { LONGEST_HINT } from "../programs/hidden-values.ts";
 import { type Shell, STATE } from "./shell.ts";
 import type { Value } from "./variables.ts";
+import { expandZshParameter } from "./zsh-parameters.ts";
 
 /** How to expand the words inside the braces. */
 interface Inner {
@@ -63,6 +64,8 @@ export function expandParameter(
   inner: Inner,
 ): Value | Word {
   const { parameter, prefix, operation } = part;
+  if (parameter === "" || (parameter === "$" && operation?.type === "Unknown"))
+    return expandZshParameter(shell, part.text, inner.text);
   const index = part.index ? inner.text(shell, part.index) : indexFor(parameter);
   let words = select(shell, wordsOf(shell, parameter), index, quoted);
   if (prefix === "#")
@@ -132,7 +135,8 @@ function changeFor(shell: Shell, operation: ParameterOperation, inner: Inner): (
     case "Slice": {
       const offset = inner.text(shell, operation.offset);
       const length = operation.length && inner.text(shell, operation.length);
-      const shown = Number(length ?? -Number(offset));
+      // Only a slice near either end is a hint. Slices from the middle would add up to the whole.
+      const shown = Number(offset) < 0 ? -Number(offset) : Number(offset) + Number(length);
       return (word) =>
         isKnown(word)
           ? slice(word, offset, length)

@@ -19,12 +19,16 @@ import { runForLoop, runWhileLoop } from "./loops.ts";
 import { withRedirects } from "./redirects.ts";
 import { type Shell, STATE, type Status, type Walker } from "./shell.ts";
 import { expandPattern, expandText } from "./words.ts";
+import { parseAsZsh } from "./zsh-syntax.ts";
 
 type Node = Statement["command"] | CompoundList;
 
 export const WALKER: Walker = {
   script: runScript,
-  source: (shell, code) => runScript(shell, parse(code)),
+  source(shell, code) {
+    const script = parse(code);
+    return runScript(shell, (script.errors && parseAsZsh(code)) ?? script);
+  },
   node: runNode,
 };
 

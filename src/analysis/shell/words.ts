@@ -8,6 +8,7 @@ import { type Atom, expandBraces } from "./braces.ts";
 import { Fields } from "./fields.ts";
 import { expandParameter, readParameter } from "./parameters.ts";
 import { type Shell, STATE } from "./shell.ts";
+import { parseAsZsh, readQualifiers } from "./zsh-syntax.ts";
 
 const isPlain = (word: Word): boolean => word.parts === undefined && !word.text.includes("~");
 
@@ -64,7 +65,10 @@ function expandAtoms(shell: Shell, atoms: readonly Atom[], expanded: string[]): 
   for (const field of fields.finish()) {
     const matches =
       field.isGlob && !shell.isOn("noglob")
-        ? expandGlob(shell.context, field.pattern(), { hidden: shell.isOn("dotglob"), deep: shell.isOn("globstar") })
+        ? expandGlob(shell.context, field.pattern(), {
+            hidden: fields.showsHidden || shell.isOn("dotglob"),
+            deep: shell.isOn("globstar"),
+          })
         : [];
     for (const text of matches.length > 0 ? matches : [field.text]) expanded.push(shell.base.analysis.produced(text));
   }
@@ -119,8 +123,15 @@ function addPart(shell: Shell, part: WordPart, fields: Fields, quoted: boolean):
     else if (quoted) fields.add(expandText(shell, result), true);
     else if (result.parts) shell.base.analysis.nested(() => addAtoms(shell, atomsOf(result), fields));
     else addResult([expandText(shell, result)]);
-  } else if (part.type === "CommandExpansion") addResult([withoutFinalNewlines(substitute(shell, part.script))]);
-  else if (part.type === "ProcessSubstitution") fields.add(openProcess(shell, part), true);
+  } else if (part.type === "CommandExpansion") {
+    const asZsh = part.script?.errors && part.text.startsWith("$(") ? parseAsZsh(part.text.slice(2, -1)) : undefined;
+    addResult([withoutFinalNewlines(substitute(shell, asZsh ?? part.script))]);
+  } else if (part.type === "ExtendedGlob" && part.operator === "*" && readQualifiers(part.pattern)) {
+    const reading = readQualifiers(part.pattern);
+    if (reading === "code") shell.base.gap("syntax", "of a zsh glob qualifier that runs code");
+    fields.showsHidden ||= reading === "hidden too";
+    fields.add("*", quoted);
+  } else if (part.type === "ProcessSubstitution") fields.add(openProcess(shell, part), true);
   else if (part.type === "ArithmeticExpansion") {
     followArithmetic(shell, part.expression);
     fields.add(UNKNOWN, true);
