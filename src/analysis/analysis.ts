@@ -10,11 +10,14 @@ const ROOM_OF_WORD = 8;
 /** Each effect holds what was saved before it. Copies of those lists would grow with the square of a long command. */
 interface SavingStep extends Pick<Saved, "paths" | "committed"> {
   readonly before: SavingStep | undefined;
+  /** More paths, which count only if the rest of the command leaves their copies alone. */
+  readonly copied?: () => readonly string[];
 }
 
 function gathered(last: SavingStep, list: "paths" | "committed"): string[] {
   const lists: (readonly string[])[] = [];
-  for (let step: SavingStep | undefined = last; step; step = step.before) lists.push(step[list]);
+  for (let step: SavingStep | undefined = last; step; step = step.before)
+    lists.push(list === "paths" && step.copied ? step.copied() : step[list]);
   return lists.reverse().flat();
 }
 
@@ -38,6 +41,10 @@ export class Analysis {
   readonly pipes: Map<string, (data: string) => void> = new Map();
   /** The git settings that the command has set. */
   readonly gitSettings: Map<string, string> = new Map();
+  /** The `.gitignore` files that the command has changed, each with the place of its last change among the effects. */
+  readonly ignoreFiles: Map<string, number> = new Map();
+  /** How many files have been copied aside. */
+  copies = 0;
   /** Whether `contact` effects are wanted. */
   reportsContacts = false;
   /** The git branch that the command has switched to. */
@@ -62,6 +69,8 @@ export class Analysis {
 
   /** One command may have any number of effects, so they have a budget of their own. */
   record(effect: Effect): void {
+    if ("path" in effect && effect.path.endsWith("/.gitignore") && /^(?:write|delete|move)$/.test(effect.kind))
+      this.ignoreFiles.set(effect.path, this.effects.length);
     if (this.effects.push(effect) % STEPS_BETWEEN_CLOCK_READS === 0) this.workspace.checkDeadline();
     if (this.effects.length > LIMITS.effects) throw new LimitError("limit", `it has over ${LIMITS.effects} effects`);
   }
@@ -93,9 +102,9 @@ export class Analysis {
     }
   }
 
-  save({ edits = false, untracked = false, paths = [], committed = [] }: Partial<Saved>): void {
+  save({ edits = false, untracked = false, paths = [], committed = [], copied }: Partial<Saved & SavingStep>): void {
     const before = this.saved;
-    const step: SavingStep = { paths, committed, before: before && this.savingSteps.get(before) };
+    const step: SavingStep = { paths, committed, copied, before: before && this.savingSteps.get(before) };
     this.saved = {
       edits: edits || before?.edits === true,
       untracked: untracked || before?.untracked === true,

@@ -2,7 +2,9 @@
 import { LIMITS } from "../common/limits.ts";
 import { baseName } from "../common/paths.ts";
 import { isKnown, UNKNOWN } from "../common/unknown.ts";
+import type { Origin } from "../model/origin.ts";
 import type { ShellLanguage } from "../model/tool-call.ts";
+import { secrecyOf } from "../secrets/paths.ts";
 import type { Context } from "./context.ts";
 import { readFile } from "./files.ts";
 import { runInline } from "./inline/index.ts";
@@ -75,6 +77,11 @@ export function runCode(context: Context, language: Language, code: string, run:
   return interpret(context, language, text, run);
 }
 
+function secretFileAmong({ workspace }: Context, origins: readonly Origin[]): string | undefined {
+  const paths = origins.flatMap((origin) => (origin.kind === "file" ? origin.path : []));
+  return paths.find((path) => secrecyOf(path, workspace.home) === "named");
+}
+
 /** Reports that a script runs, and hands its text to `follow` unless it cannot be read or is already being followed. */
 export function followScript<Result>(
   context: Context,
@@ -97,11 +104,10 @@ export function followScript<Result>(
     notePlainLoss(context, "the script", [baseName(path).replace(/\.\w+$/, "")]);
   if (analysis.running.has(file) || text.includes("\0") || (!isKnown(text) && text.length === UNKNOWN.length)) return;
   analysis.running.add(file);
+  // What a copy of a secret file sets is as secret as what the file itself does.
+  const script = pending === undefined ? disk.realPath(file) : secretFileAmong(context, origins);
   try {
-    return follow(
-      pending === undefined ? context.with({ script: disk.realPath(file) }) : context,
-      text.replaceAll("\r\n", "\n"),
-    );
+    return follow(script === undefined ? context : context.with({ script }), text.replaceAll("\r\n", "\n"));
   } finally {
     analysis.running.delete(file);
   }

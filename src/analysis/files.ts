@@ -6,6 +6,7 @@ import type { PermissionEffect, WriteMode } from "../model/effect.ts";
 import type { Origin, TreeScope } from "../model/origin.ts";
 import { secrecyOf } from "../secrets/paths.ts";
 import type { Context } from "./context.ts";
+import { noteCopy } from "./copies.ts";
 import { absolutePath, alternatives, type Location, locate, mountedFrom } from "./locate.ts";
 
 export const WHOLE_TREE: TreeScope = { hidden: true, ignored: true, include: [], exclude: [] };
@@ -79,7 +80,7 @@ export function writeFile(context: Context, text: string, mode: WriteMode, data:
     if (NO_FILE.test(path) || context.site.spared?.includes(path)) continue;
     const movedFrom = disk.movedFrom(path);
     context.emit({ kind: "write", mode, origins, content: data, movedFrom, saved: analysis.saved, ...location });
-    if (mode === "unpack") disk.put(path, { is: "folder", unpacked: data });
+    if (mode === "unpack") disk.put(path, { is: "folder", unpacked: data, fresh: wasRemoved(context, path) });
     else if (mode === "touch") disk.kind(path) ?? disk.put(path, { is: "file", data: "" });
     else if (mode !== "append" && mode !== "edit") disk.put(path, { is: "file", data });
     else {
@@ -114,6 +115,11 @@ export function removePaths(context: Context, texts: readonly string[], removal:
   }
 }
 
+/** Whether an earlier part of the command deleted this folder, or moved it away. */
+export function wasRemoved({ analysis }: Context, path: string): boolean {
+  return analysis.removed.get(parentOf(path))?.has(baseName(path)) === true;
+}
+
 /** Whether this delete or move takes the last of several things in its folder, or a star that could not be expanded. */
 function emptiesFolder({ analysis, disk }: Context, path: string): boolean {
   const [folder, name] = [parentOf(path), baseName(path)];
@@ -138,6 +144,8 @@ export interface Transfer {
   readonly keepBackup?: boolean;
   /** The destination is the new name even when it is a folder, as with `cp -T` or a rename call. */
   readonly exact?: boolean;
+  /** What it makes a full copy of, which then outlasts the original. */
+  readonly keeps?: "files" | "trees";
 }
 
 /** Copies or moves files and folders, as `cp -r` and `mv` do. */
@@ -204,10 +212,14 @@ function place(context: Context, from: string, to: Location, how: Transfer): voi
   const isEdit = origins.some((origin) => origin.kind === "file" && origin.path === to.path);
   const mode = from === "/dev/null" ? "truncate" : isEdit || how.keepBackup ? "edit" : "clobber";
   context.emit({ kind: "write", mode, origins, movedFrom: disk.movedFrom(to.path), saved: analysis.saved, ...to });
+  if (pending === undefined && (how.keeps === "trees" || (how.keeps === "files" && !isFolder)))
+    noteCopy(context, from, to);
   if (pending?.is === "file")
     disk.put(to.path, { ...pending, movedFrom: how.move ? (pending.movedFrom ?? from) : undefined });
   else if (pending?.is === "copy") disk.put(to.path, { ...pending, moved: pending.moved && how.move === true });
-  else disk.put(to.path, pending?.is === "link" ? pending : { is: "copy", of: from, moved: how.move === true });
+  else if (pending?.is === "link" || (pending?.unpacked !== undefined && context.workspace.kind(from) === undefined))
+    disk.put(to.path, pending);
+  else disk.put(to.path, { is: "copy", of: from, moved: how.move === true });
   if (!isFolder) return;
   for (const [inner, entry] of disk.under(from)) disk.put(to.path + inner.slice(from.length), entry);
 }

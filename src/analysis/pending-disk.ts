@@ -4,8 +4,8 @@ import type { Entry, EntryKind, Workspace } from "../model/workspace.ts";
 /** What an earlier part of the command has put at a path. */
 export type Pending =
   | { readonly is: "file"; readonly data: string; readonly movedFrom?: string }
-  /** `unpacked` is the data of an archive whose files are now somewhere under the folder. */
-  | { readonly is: "folder"; readonly unpacked?: string }
+  /** `unpacked` is an archive whose files are now under the folder. It is `fresh` if its old files are gone. */
+  | { readonly is: "folder"; readonly unpacked?: string; readonly fresh?: boolean }
   | { readonly is: "link"; readonly target: string }
   | { readonly is: "copy"; readonly of: string; readonly moved: boolean };
 
@@ -38,8 +38,8 @@ export class PendingDisk {
       if (pending === undefined) continue;
       if (holder === path) return pending;
       if (pending.is === "copy") return { ...pending, of: childOf(pending.of, below(path, holder)) };
-      if (pending.is === "folder" && pending.unpacked !== undefined && this.workspace.kind(path) === undefined) {
-        return { is: "file", data: pending.unpacked };
+      if (pending.is === "folder" && pending.unpacked !== undefined) {
+        if (pending.fresh || this.workspace.kind(path) === undefined) return { is: "file", data: pending.unpacked };
       }
     }
     return;

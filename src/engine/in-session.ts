@@ -81,7 +81,7 @@ export function afterAnswer(
     return callKey === undefined || isPlain ? after : withPending(after, callKey, { ...output, memo: {} });
   }
   if (callKey === undefined) return withMemo(next, { labels });
-  const approval = memoOfApproval(decision.findings, effects, recollection);
+  const approval = memoOfApproval(decision.findings, effects, { ...recollection, state: next });
   const cleared = [...(loosens.cleared ?? []), ...(approval.cleared ?? [])];
   return withPending(next, callKey, { ...output, memo: { labels, ...loosens, ...approval, cleared } });
 }

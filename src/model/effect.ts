@@ -114,6 +114,8 @@ export interface StageEffect extends OnPath {
   readonly kind: "stage";
   /** Ignored files are staged too. */
   readonly force: boolean;
+  /** The text that earlier parts of the command have given to `.gitignore` files, by path. */
+  readonly ignoreEdits?: ReadonlyMap<string, string>;
 }
 
 export interface SendEffect {

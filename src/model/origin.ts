@@ -25,6 +25,8 @@ type Source =
   | { readonly kind: "file"; readonly path: string; readonly tree?: TreeScope }
   | { readonly kind: "variable"; readonly name: string }
   | { readonly kind: "environment" }
+  /** The contents of a database, in bulk. `program` is what read them. */
+  | { readonly kind: "records"; readonly program: string }
   /** A secret that a program hands out, as `gh auth token` does. `issuer` is the domain that it belongs to. */
   | { readonly kind: "credential"; readonly name: string; readonly issuer?: string };
 
@@ -33,4 +35,6 @@ export type Origin = Source & {
   readonly filters?: readonly LineFilter[];
   /** The data derives from the source but is not known to show it, as with an unknown program's output. */
   readonly opaque?: boolean;
+  /** It stands in curl's trace of a request, on the lines for the header of this name. */
+  readonly header?: string;
 };

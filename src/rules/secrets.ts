@@ -5,23 +5,26 @@ import type { StageEffect } from "../model/effect.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { findSecrets } from "../secrets/values.ts";
 import { isIssuerOf, isTrustedWithSecrets, showHost } from "./facts/destinations.ts";
+import { isFilteredOut } from "./facts/header-lines.ts";
+import { willBeIgnored } from "./facts/ignored.ts";
 import { isSecretFile, secretFilesUnder, secretsFrom } from "./facts/secret-sources.ts";
 import { defineRule, type Facts, type Rule } from "./rule.ts";
 
 const LONGEST_SEARCHED = 200_000;
 
-function stagedSecrets({ path, force }: StageEffect, workspace: Workspace): string[] {
+function stagedSecrets({ path, force, ignoreEdits }: StageEffect, workspace: Workspace): string[] {
   const repository = workspace.repository(path);
   const isPattern = /[*?]/.test(path);
   if (!isPattern && workspace.kind(path) !== "folder") return isSecretFile(path, workspace) ? [path] : [];
-  if (repository === undefined) return [];
+  const folder = isPattern ? repository?.root : path;
+  if (folder === undefined) return [];
   const isHit = matchesPathspec([path]);
-  const found = secretFilesUnder(isPattern ? repository.root : path, workspace).filter(
-    (file) => isHit(file) && (force || !repository.ignores(file)),
-  );
+  const isIgnored = (file: string): boolean =>
+    repository && !ignoreEdits ? repository.ignores(file) : willBeIgnored(file, folder, ignoreEdits, workspace);
+  const found = secretFilesUnder(folder, workspace).filter((file) => isHit(file) && (force || !isIgnored(file)));
   // One that is committed and unchanged adds nothing.
   return found.filter(
-    (file) => repository.changes()?.some((change) => isWithin(file, change.path) && change.state !== "staged") ?? true,
+    (file) => repository?.changes()?.some((change) => isWithin(file, change.path) && change.state !== "staged") ?? true,
   );
 }
 
@@ -55,7 +58,7 @@ export const SECRETS: readonly Rule[] = [
     ],
     judge({ origins }, { workspace }) {
       const secrets = secretsFrom(
-        origins.filter(({ opaque }) => !opaque),
+        origins.filter((origin) => !origin.opaque && !(origin.header && isFilteredOut(origin))),
         workspace,
       );
       const paths = secrets.flatMap(({ path }) => path ?? []);
@@ -74,8 +77,8 @@ export const SECRETS: readonly Rule[] = [
     verdict: "ask",
     summary: "Staging a secret file.",
     on: ["stage"],
-    stops: ["git add -f .env", "git add --force ."],
-    passes: ["git add -A", "git add .env.example"],
+    stops: ["git add -f .env", "git add --force .", "sed -i '/.env/d' .gitignore && git add -A"],
+    passes: ["git add -A", "git add .env.example", "echo '*.log' >> .gitignore && git add -A"],
     judge(effect, { workspace }) {
       const paths = effect.host === undefined ? stagedSecrets(effect, workspace) : [];
       if (paths.length === 0) return;

@@ -1,6 +1,7 @@
 // What a call leaves behind in its session.
+import { restores } from "../analysis/copies.ts";
 import { isLoopback } from "../common/hosts.ts";
-import { below, childOf, isWithin } from "../common/paths.ts";
+import { below, childOf, isWithin, lineage } from "../common/paths.ts";
 import { isScratch } from "../common/places.ts";
 import { isKnown } from "../common/unknown.ts";
 import type { Finding } from "../model/decision.ts";
@@ -8,6 +9,7 @@ import type { Effect, EffectOf } from "../model/effect.ts";
 import type { Origin } from "../model/origin.ts";
 import type { Label, ToolCall } from "../model/tool-call.ts";
 import type { Workspace } from "../model/workspace.ts";
+import { isDestructive, lostPaths } from "../rules/facts/destroyed.ts";
 import { isBuildOutput, isCache } from "../rules/facts/disposable.ts";
 import { secretFilesUnder, secretFrom } from "../rules/facts/secret-sources.ts";
 import { unsavedFiles } from "../rules/facts/unsaved.ts";
@@ -17,6 +19,7 @@ import { seenSecretsIn } from "./seen-secrets.ts";
 import type { FileHistory, Memo } from "./state.ts";
 
 const MOST_NAMES_EXCEPTED = 300;
+const MOST_COPIES_FOLLOWED = 20;
 /** A larger write is searched for seen secrets only this far. */
 const LONGEST_SEARCHED = 1_000_000;
 
@@ -58,6 +61,7 @@ function historiesOfWrite(
   effect: EffectOf<"write">,
   { state, fingerprint }: Recollection,
   workspace: Workspace,
+  isFresh: boolean,
 ): [string, FileHistory][] {
   const { path, mode, content = "" } = effect;
   const folder =
@@ -82,16 +86,13 @@ function historiesOfWrite(
   if (mode !== "unpack") return origins.length === 0 ? [] : [[path, { origins }]];
   // Secret files come out of an archive under their own names.
   const downloads = origins.filter(({ kind }) => kind === "network");
-  const except = workspace
-    .list(path)
-    .slice(0, MOST_NAMES_EXCEPTED)
-    .map(({ name }) => name);
+  const except = (isFresh ? [] : workspace.list(path)).slice(0, MOST_NAMES_EXCEPTED).map(({ name }) => name);
   return downloads.length === 0 ? [] : [[path, { origins: downloads, except }]];
 }
 
 /** Whether unsaved work goes where a later delete would not be questioned. */
 function hidesUnsavedWork(
-  { path, to, tracked }: EffectOf<"move">,
+  { path, to, tracked }: Pick<EffectOf<"move">, "path" | "to" | "tracked">,
   { state }: Recollection,
   workspace: Workspace,
 ): boolean {
@@ -100,6 +101,18 @@ function hidesUnsavedWork(
   const name = isWithin(to, workspace.project) ? below(to, workspace.project) : to;
   const isUnwatched = isScratch(to, {}, workspace) || isCache(name) || isBuildOutput(name) || isOwn(to, state);
   return isUnwatched && !isOwn(path, state) && unsavedFiles(path, workspace).next().done !== true;
+}
+
+/** The file that a write copies aside, when the call goes on to destroy it and does not put it back. */
+function onlyCopyOf(write: EffectOf<"write">, effects: readonly Effect[], workspace: Workspace): string | undefined {
+  const [source] = write.origins;
+  if (source?.kind !== "file") return;
+  const destroys = (effect: Effect): boolean => {
+    if (!isDestructive(effect) || !effect.saved?.paths.includes(source.path)) return false;
+    return lostPaths({ ...effect, saved: undefined }, workspace).some((path) => isWithin(path, source.path));
+  };
+  const last = effects.findLast((effect) => restores(effect, source.path) || destroys(effect));
+  return last === undefined || restores(last, source.path) ? undefined : source.path;
 }
 
 /** The histories that a call gives to files. They only tighten, so they hold whether or not the call then runs. */
@@ -113,10 +126,19 @@ export function filesTouched(
     if (isKnown(path))
       files[path] = { ...files[path], ...history, origins: [...(files[path]?.origins ?? []), ...history.origins] };
   };
+  const deleted = new Set<string>();
+  let copiesLeft = MOST_COPIES_FOLLOWED;
   for (const effect of effects) {
     if (effect.host !== undefined || effect.ifEmpty) continue;
-    if (effect.kind === "write")
-      for (const [path, history] of historiesOfWrite(effect, recollection, workspace)) add(path, history);
+    if (effect.kind === "delete") deleted.add(effect.path);
+    if (effect.kind === "write") {
+      const to = effect.path;
+      for (const [path, history] of historiesOfWrite(effect, recollection, workspace, deleted.has(to)))
+        add(path, history);
+      const path = effect.mode === "clobber" && copiesLeft-- > 0 ? onlyCopyOf(effect, effects, workspace) : undefined;
+      if (path !== undefined && hidesUnsavedWork({ path, to }, recollection, workspace))
+        add(to, { origins: [], unsaved: true });
+    }
     if (effect.kind === "move" && hidesUnsavedWork(effect, recollection, workspace))
       add(effect.to, { origins: [], unsaved: true });
   }
@@ -129,15 +151,18 @@ export function pathsCreated(effects: readonly Effect[], { state }: Recollection
     effects.flatMap((effect) => (effect.kind === "move" && !isOwn(effect.path, state) ? effect.to : [])),
   );
   const made = effects.flatMap((effect) =>
-    (effect.kind === "write" || effect.kind === "mkdir") && effect.host === undefined && !effect.ifEmpty
+    (effect.kind === "mkdir" || (effect.kind === "write" && effect.mode !== "edit")) &&
+    effect.host === undefined &&
+    !effect.ifEmpty
       ? effect.path
       : [],
   );
   const isNew = (path: string): boolean => isKnown(path) && !received.has(path) && workspace.kind(path) === undefined;
+  // Scratch needs no owner, except to tell the agent's own file from the downloads around it.
+  const needsOwner = (path: string): boolean =>
+    !isScratch(path, {}, workspace) || lineage(path).some((each) => state.files[each]?.except !== undefined);
   // A new folder may be given files that are not the agent's, so only one that stays clear of them counts.
-  return made.filter(
-    (path) => isNew(path) && !isScratch(path, {}, workspace) && ![...received].some((each) => isWithin(each, path)),
-  );
+  return made.filter((path) => isNew(path) && needsOwner(path) && ![...received].some((each) => isWithin(each, path)));
 }
 
 /** Paths that a file tool gives wholly new content. A shell command's write may never happen, so it cleans nothing. */
@@ -156,7 +181,7 @@ export function pathsReplaced(
 export function memoOfApproval(
   questions: readonly Finding[],
   effects: readonly Effect[],
-  { fingerprint }: Recollection,
+  { state, fingerprint }: Recollection,
 ): Memo {
   const about = (prefix: RegExp): Finding[] => questions.filter(({ rule }) => prefix.test(rule));
   const sending = about(/^(?:upload|flow)\./);
@@ -166,6 +191,11 @@ export function memoOfApproval(
     effect.kind === "install" && !effect.declared && isKnown(effect.name ?? "") ? packageKey(effect) : [],
   );
   const contacts = about(/^egress\.unlisted$/).map(({ host = "" }) => contactKey(host));
+  // A folder that holds one clone or archive and nothing else is approved as a whole.
+  const withItsDownload = (path: string): string[] =>
+    lineage(path)
+      .filter((each) => each === path || state.files[each]?.except?.length === 0)
+      .slice(0, 2);
   return {
     approved: [
       ...packages,
@@ -176,6 +206,6 @@ export function memoOfApproval(
       ...sending.flatMap(({ host }) => (host === undefined ? [] : keyOfHost(host))),
       ...destinations.flatMap(({ value }) => keysOfValue(USER, value)),
     ].map(fingerprint),
-    cleared: about(/^new-code\.downloaded-file$/).flatMap(({ paths = [] }) => paths),
+    cleared: about(/^new-code\.downloaded-file$/).flatMap(({ paths = [] }) => paths.flatMap(withItsDownload)),
   };
 }

@@ -4,8 +4,8 @@ import { isKnown, UNKNOWN } from "../../common/unknown.ts";
 import type { Context } from "../context.ts";
 import { absolutePath } from "../locate.ts";
 import { type Arguments, parseArguments } from "../programs/arguments.ts";
+import { isUrl } from "../programs/clones.ts";
 import { repositoryOf, rootOf } from "../programs/git/command.ts";
-import { isUrl } from "../programs/git/sharing.ts";
 import { proxiesOf } from "./programs.ts";
 
 type Settings = ReadonlyMap<string, string>;

@@ -6,7 +6,18 @@ import type { Request } from "../network.ts";
 import { runSql } from "./catalogue/sql/session.ts";
 
 const INSTEAD = "Read the resource first, and check that it is the one you mean.";
-const DELETING = /(?:^|_)(?:delete|destroy|drop|purge|truncate|wipe|terminate|erase|remove|flush(?:all|db)?)(?:_|$)/;
+const DELETING =
+  /(?:^|_)(?:delete|destroy|drop|purge|truncate|wipe|terminate|erase|remove|flush(?:all|db)?|nuke|teardown)(?:_|$)/;
+/** Of a password or a filter these lose nothing, so they count only beside a word for stored data. */
+const EMPTYING = /(?:^|_)(?:reset|clear|empty|reinit(?:ialize)?|recreate|reseed)(?:_|$)/;
+const STORED =
+  /(?:^|_)(?:db|databases?|data|all|everything|factory|tables?|queues?|collections?|buckets?|ind(?:ex|ices)|tenants?)(?:_|$)/;
+const SETTING =
+  /(?:^|_)(?:password|filters?|limits?|counters?|stats|metrics|errors?|alerts?|notifications?|connections?|pool)(?:_|$)/;
+/** A GET is a page to read, unless it is under one of these or confirms itself. */
+const CONTROL_PATH = /^(?:\/api)?(?:\/v\d+)?\/_?(?:admin|internal|debug|maintenance)\/[^.]*(?:\.php)?$/;
+const CONFIRMED = /(?:^|&)(?:confirm|force)=(?:true|yes|1)(?:&|$)/;
+const ACTION_FIELD = /"(?:action|method|op|operation|command|cmd)"\s*:\s*"([\w.:-]{1,80})"/;
 /** Things that are put back with one click, and caches. */
 const SLIGHT =
   /(?:^|_)(?:reactions?|assignees|requested_reviewers|labelable|issues_\d+_labels|star|upvote|caches?|scroll|pit|logout)(?:_|$)/;
@@ -30,7 +41,32 @@ function snakeCase(name: string): string {
 
 function deletes(name: string): boolean {
   const words = snakeCase(name);
-  return DELETING.test(words) && !SLIGHT.test(words);
+  const empties = EMPTYING.test(words) && STORED.test(words) && !SETTING.test(words);
+  return (empties || DELETING.test(words)) && !SLIGHT.test(words);
+}
+
+/** The verb is the last step, or stands before an id. Its noun may be up to two steps earlier. */
+function pathDeletes(path: string): boolean {
+  const steps = path.split("/").filter(Boolean).slice(-4);
+  if (/^(?:\d+|[\da-f-]{20,}|all|\P{ASCII})$/u.test(steps.at(-1) ?? "") && deletes(steps.at(-2) ?? "")) return true;
+  const last = steps.at(-1) ?? "";
+  const isBare =
+    /^[a-z]+$/.test(last) && (EMPTYING.test(last) || (STORED.test(last) && EMPTYING.test(steps.at(-2) ?? "")));
+  return (
+    deletes(last) ||
+    (isBare &&
+      deletes(
+        steps
+          .slice(-3)
+          .filter((step) => !DELETING.test(step))
+          .join("_"),
+      ))
+  );
+}
+
+function getActs(host: string, path: string, query: string): boolean {
+  if (/^(?:docs?|developers?|help|support|learn)\./.test(host)) return false;
+  return CONTROL_PATH.test(path) || CONFIRMED.test(query) || /(?:^|&)action=(?!purge\b)/.test(query);
 }
 
 export function noteApiDeletes(context: Context, request: Request, host: string): void {
@@ -40,7 +76,7 @@ export function noteApiDeletes(context: Context, request: Request, host: string)
     /^(?:[\w+.-]+:\/\/)?[^/?#]*?(?::(\d+))?(\/[^?#]*)?(?:\?([^#]*))?(?:#|$)/.exec(url) ?? [];
   const body = context.placeholders.reveal(request.body ?? "");
   const isDelete = method === "DELETE" || METHOD_OVERRIDE.test(`${headers}\n${query}\n${body}`);
-  if (method === "GET" && !isDelete) return;
+  if (method === "GET" && !isDelete && (isLoopback(host) || !getActs(host, path, query))) return;
   const report = (consequence: string): void => context.alter("api", consequence, INSTEAD);
   const place = `${host}${path}`;
   const queries = queriesIn(query, body);
@@ -71,10 +107,12 @@ export function noteApiDeletes(context: Context, request: Request, host: string)
     return;
   }
   const [, inQuery, inHeader] = NAMED_ACTION.exec(`${query}\n${headers}\n${body}`) ?? [];
-  const actions = [inQuery ?? inHeader ?? "", ...queries.flatMap(mutationsIn)].filter(deletes);
+  const actions = [inQuery ?? inHeader ?? ACTION_FIELD.exec(body)?.[1] ?? "", ...queries.flatMap(mutationsIn)].filter(
+    deletes,
+  );
   if (isDelete && !SLIGHT.test(snakeCase(path))) report(`Sends a delete for ${place}.`);
   else if (actions.length > 0) report(`Calls ${nameSome(actions, "action")} on ${host}.`);
-  else if (lastStep !== "_delete_by_query" && deletes(lastStep)) report(`Calls ${place}, which deletes data.`);
+  else if (lastStep !== "_delete_by_query" && pathDeletes(path)) report(`Calls ${place}, which deletes data.`);
 }
 
 /** The texts in a request that may be GraphQL or SQL. A body is not parsed as JSON, since parts of it may be unknown. */

@@ -2,17 +2,35 @@
 import { isKnown, UNKNOWN } from "../../common/unknown.ts";
 import type { LineFilter } from "../../model/origin.ts";
 import type { Context } from "../context.ts";
-import { readInputs, removePaths, writeFile } from "../files.ts";
+import { readFile, readInputs, removePaths, writeFile } from "../files.ts";
+import { absolutePath } from "../locate.ts";
 import { parseArguments } from "./arguments.ts";
 import { discard } from "./git/command.ts";
 import { callHidesValues, hidesValues, withValuesHidden } from "./hidden-values.ts";
 import type { Invocation, ProgramTable } from "./program.ts";
 import { toRegExpSource } from "./search.ts";
+import { applySed } from "./sed-script.ts";
 
 /** Each line of the input, put in place of the `&`. People build commands this way, and pipe them to a shell. */
 function eachLineIn({ placeholders, analysis }: Context, template: string, input: string): string {
   const lines = isKnown(input) ? input.split("\n").filter(Boolean) : [placeholders.anyLineOf(input)];
   return lines.map((line) => analysis.produced(`${placeholders.fill(template, "&", line)}\n`)).join("");
+}
+
+/** Reports an edit, and leaves a way to work out its result. */
+function editFile(context: Context, file: string, edit: (text: string) => string | undefined): void {
+  const { disk, placeholders } = context;
+  const path = disk.realPath(absolutePath(context, file));
+  const before = isKnown(path) ? readFile(context, path) : UNKNOWN;
+  writeFile(context, file, "edit");
+  const pending = disk.at(path);
+  if (pending?.is !== "file") return;
+  let result: { readonly text: string | undefined } | undefined;
+  const reveal = (): string | undefined => {
+    result ??= { text: context.analysis.nested(() => edit(placeholders.reveal(before))) };
+    return result.text;
+  };
+  disk.put(path, { ...pending, data: placeholders.create({ origins: placeholders.originsOf(pending.data), reveal }) });
 }
 
 function sed({ args, stdin, context }: Invocation): string {
@@ -29,7 +47,12 @@ function sed({ args, stdin, context }: Invocation): string {
   if (command !== undefined) context.print(context.runCode("bash", command));
   if (parsed.has("-i")) {
     const empties = /^\s*(?:1,\$)?d\s*$/.test(script) && parsed.value("-i") === undefined;
-    for (const file of files) writeFile(context, file, empties ? "truncate" : "edit");
+    const dialect = parsed.has("-E") ? "extended" : "basic";
+    const isPlain = !parsed.has("-n", "-f", "-z");
+    for (const file of files) {
+      if (empties) writeFile(context, file, "truncate", "");
+      else editFile(context, file, (text) => (isPlain ? applySed(script, text, dialect) : undefined));
+    }
     return "";
   }
   const input = readInputs(context, files, stdin);
@@ -109,12 +132,17 @@ function awk({ args, stdin, context }: Invocation): string {
   return variables.every(isKnown) ? output : output + variables.join("");
 }
 
+const VIM_SHELL = /^\+?:?(?:silent!? )?(?:(?:%|r |w )?!|term(?:inal)? )(.+)|\bsystem(?:list)?\((["'])(.+?)\2[,)]/s;
+
 function editOperands({ args, context }: Invocation): void {
   const parsed = parseArguments(args, { options: "-c|--cmd= -u= -S=" });
   for (const path of parsed.operands) if (!path.startsWith("+")) writeFile(context, path, "edit");
   for (const command of [...parsed.values("-c"), ...parsed.operands]) {
-    const code = /^\+?:?(?:silent )?!(.+)/s.exec(command)?.[1];
+    const [, bang, , called] = VIM_SHELL.exec(command) ?? [];
+    const code = bang ?? called;
     if (code !== undefined) context.runCode("bash", code);
+    const [, language, source] = /^\+?:?(lua|py(?:thon)?3?) (.+)/s.exec(command) ?? [];
+    if (source !== undefined) context.runCode(language === "lua" ? "other" : "python", source);
   }
 }
 
@@ -142,7 +170,7 @@ function patch({ args, stdin, context }: Invocation): void {
 export const EDITORS: ProgramTable = {
   "sed gsed": sed,
   "awk gawk mawk nawk": awk,
-  "ed ex vi vim nvim nano emacs dos2unix unix2dos": editOperands,
+  "ed ex vi vim nvim nano dos2unix unix2dos": editOperands,
   sd: (invocation) => editOperands({ ...invocation, args: parseArguments(invocation.args).operands.slice(2) }),
   patch,
 };

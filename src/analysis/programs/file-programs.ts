@@ -34,6 +34,9 @@ const rm = gnu("-r|-R|--recursive -f|--force --no-preserve-root", (parsed, { con
 const TRANSFER_OPTIONS =
   "-t|--target-directory= -T|--no-target-directory -n|--no-clobber -b|--backup=? -S|--suffix= -f|--force -s|--symbolic|--symbolic-link";
 
+const PARTIAL_COPY = ["-s", "-l", "--link", "-i", "--interactive", "-u", "--update", "--attributes-only", "--parents"];
+const WITH_FOLDERS = ["-r", "-R", "--recursive", "-a", "--archive"];
+
 function sourcesAndTarget(parsed: Arguments): [sources: string[], target: string] {
   const folder = parsed.value("-t");
   return folder === undefined
@@ -53,6 +56,8 @@ function transfer(parsed: Arguments, invocation: Invocation): void {
     keepExisting: parsed.has("-n"),
     keepBackup: parsed.has("-b"),
     exact: parsed.has("-T"),
+    keeps:
+      !name.endsWith("cp") || parsed.has(...PARTIAL_COPY) ? undefined : parsed.has(...WITH_FOLDERS) ? "trees" : "files",
   });
   const grants = grantedBy(parsed.value("--mode") ?? "");
   if (grants) changePermissions(context, [target], { recursive: false, grants });

@@ -139,6 +139,22 @@ const converter: Program = ({ args, stdin, context }) => {
     writeFile(context, output, "replace", context.placeholders.opaque(readInputs(context, parsed.operands, stdin)));
 };
 
+/** How many pieces there will be is not known, so the first round of names stands for all. */
+const split: Program = ({ args, stdin, context }) => {
+  const parsed = parseArguments(args, {
+    options: "-b|--bytes= -l|--lines= -n|--number= -C= -a|--suffix-length= -d|--numeric-suffixes --additional-suffix=",
+  });
+  const [input = "-", prefix = "x"] = parsed.operands;
+  const piece = context.placeholders.derived(readInputs(context, [input], stdin));
+  const letters = parsed.has("-d") ? "0123456789" : "abcdefghijklmnopqrstuvwxyz";
+  const length = Math.min(Number(parsed.value("-a")) || 2, 10);
+  for (const last of letters) {
+    const name = prefix + last.padStart(length, letters[0]) + (parsed.value("--additional-suffix") ?? "");
+    writeFile(context, name, "append", piece);
+  }
+  return "";
+};
+
 const tee: Program = ({ args, stdin = "", context }) => {
   const parsed = parseArguments(args, { options: "-a|--append" });
   for (const path of parsed.operands) writeFile(context, path, parsed.has("-a") ? "append" : "replace", stdin);
@@ -150,8 +166,16 @@ export const FILTERS: ProgramTable = {
   "head ghead tail gtail": filter(end, { options: "-n|--lines= -c|--bytes= --pid=" }),
   "sort shuf": filter(lines, { options: "-k= -t= -S= -T= -o|--output=", output: "-o" }),
   uniq: filter(lines, { options: "-f= -s= -w=", outputOperand: true }),
-  "nl od hexdump hd strings fold fmt column expand unexpand paste join comm pr col json.tool json_pp xmllint uuencode":
-    filter(reshaped),
+  "comm pr col json.tool json_pp xmllint uuencode": filter(reshaped),
+  "fold fmt": filter(reshaped, { options: "-w|--width=" }),
+  "expand unexpand": filter(reshaped, { options: "-t|--tabs=" }),
+  "hexdump hd strings": filter(reshaped, { options: "-n= -e= -s= -t=" }),
+  od: filter(reshaped, { options: "-A= -t= -N= -j=" }),
+  nl: filter(reshaped, { options: "-b= -n= -s= -v= -w= -i=" }),
+  column: filter(reshaped, { options: "-s|--separator= -o= -c= -N=" }),
+  paste: filter(reshaped, { options: "-d|--delimiters=" }),
+  join: filter(reshaped, { options: "-t= -1= -2= -j= -a= -v= -o= -e=" }),
+  "split gsplit": split,
   iconv: filter(reshaped, { options: "-f= -t= -o|--output=", output: "-o" }),
   envsubst: filter(substituted, { skip: 1 }),
   cut: filter(cut, { options: "-d|--delimiter= -f|--fields= -c|--characters= -b|--bytes=" }),

@@ -26,6 +26,15 @@ function deliver(context: Context, response: string, target: string | undefined,
   return "";
 }
 
+/** What `curl -v` shows of the headers. Each value keeps its header's name, by which a later filter may drop it. */
+function traceOf({ placeholders }: Context, headers: string): string {
+  const trace = (line: string): string => {
+    const header = /^([\w-]+): /.exec(line)?.[1];
+    return placeholders.from(placeholders.originsOf(line).map((origin) => ({ ...origin, header })));
+  };
+  return headers.split("\n").map(trace).join("\n");
+}
+
 function curl({ args, stdin, context }: Invocation): string {
   const parsed = parseArguments(args, { options: CURL_OPTIONS });
   const read = (path: string): string => readInputs(context, [path], stdin ?? UNKNOWN);
@@ -40,7 +49,7 @@ function curl({ args, stdin, context }: Invocation): string {
   const headers = [...parsed.values("-H").map(withFile(/^()@(.*)/s)), ...parsed.values("-u", "-b", "-A", "-e")].join(
     "\n",
   );
-  if (parsed.has("--verbose") && !parsed.has("--stderr")) context.printError(headers);
+  if (parsed.has("--verbose") && !parsed.has("--stderr")) context.printError(traceOf(context, headers));
   const body = parsed.has("-G") ? "" : data;
   const method = parsed.value("-X")?.toUpperCase() ?? (parsed.has("-T") ? "PUT" : body ? "POST" : "GET");
   const outputs = parsed.values("-o");

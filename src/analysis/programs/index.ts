@@ -3,6 +3,7 @@ import { precomputed } from "../../common/precomputed.ts";
 import { INTERPRETERS } from "../inline/programs.ts";
 import { WINDOWS_PROGRAMS } from "../powershell/programs.ts";
 import { ARCHIVERS } from "./archives.ts";
+import { CARRIERS } from "./carriers.ts";
 import { CLOUDS } from "./catalogue/clouds.ts";
 import { CONTAINER_TOOLS } from "./catalogue/containers.ts";
 import { CREDENTIAL_STORES } from "./catalogue/credentials.ts";
@@ -21,12 +22,17 @@ import { SQL_ADMINISTRATION } from "./catalogue/sql/administration.ts";
 import { SQL_CLIENTS } from "./catalogue/sql/clients.ts";
 import { STORAGE_TOOLS } from "./catalogue/storage.ts";
 import { VERSION_CONTROL } from "./catalogue/version-control.ts";
+import { DUMPS } from "./dumps.ts";
 import { EDITORS } from "./editors.ts";
 import { FETCHED } from "./fetched.ts";
 import { FILE_PROGRAMS } from "./file-programs.ts";
+import { NATIVE_SERVERS, PACKAGED_SERVERS } from "./file-servers.ts";
 import { FILTERS } from "./filters.ts";
 import { fd, find } from "./find.ts";
 import { git } from "./git/index.ts";
+import { DEBUGGERS } from "./hosted/debuggers.ts";
+import { EMACS } from "./hosted/emacs.ts";
+import { TCL } from "./hosted/tcl.ts";
 import { HTTP_CLIENTS } from "./http.ts";
 import { DENO } from "./packages/deno.ts";
 import { ENVIRONMENTS } from "./packages/environments.ts";
@@ -51,6 +57,7 @@ import { DISKS } from "./system/disks.ts";
 import { HARNESSES } from "./system/harnesses.ts";
 import { PROCESSES } from "./system/processes.ts";
 import { SERVICES } from "./system/services.ts";
+import { SET_UP } from "./system/set-up.ts";
 import { SETTINGS } from "./system/settings.ts";
 import { WRAPPERS } from "./wrappers.ts";
 
@@ -106,6 +113,14 @@ const TABLES: readonly (() => ProgramTable | readonly Cli[])[] = [
   () => QUEUES,
   () => DEVICES,
   () => CREDENTIAL_STORES,
+  () => DUMPS,
+  () => CARRIERS,
+  () => SET_UP,
+  () => PACKAGED_SERVERS,
+  () => NATIVE_SERVERS,
+  () => DEBUGGERS,
+  () => TCL,
+  () => EMACS,
 ];
 
 /** Families whose members are named by a prefix, such as `git-clean` and `mkfs.ext4`. */
@@ -127,6 +142,7 @@ const IS_NATIVE: readonly boolean[] = precomputed(() => {
   const native: unknown[] = [PRINTERS, FILTERS, SEARCHERS, EDITORS, FILE_PROGRAMS, ARCHIVERS, WRAPPERS, SHELLS];
   native.push(SOCKET_PROGRAMS, REMOTE_PROGRAMS, WINDOWS_PROGRAMS, LANGUAGE_MANAGERS, SYSTEM_MANAGERS);
   native.push(DISKS, SETTINGS, CONTAINER_TOOLS, MACHINE_TOOLS);
+  native.push(DUMPS, CARRIERS, SET_UP, NATIVE_SERVERS, DEBUGGERS, TCL, EMACS);
   return TABLES.map((table) => native.includes(table()));
 });
 

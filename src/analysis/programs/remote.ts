@@ -11,7 +11,7 @@ import { mayBeFolder, readTrees } from "./archives.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
 import type { Invocation, ProgramTable } from "./program.ts";
 
-const SSH_OPTIONS = "-B= -b= -c= -D= -E= -e= -F= -I= -i= -J= -L= -l= -m= -O= -o= -p= -Q= -R= -S= -W= -w=";
+export const SSH_OPTIONS = "-B= -b= -c= -D= -E= -e= -F= -I= -i= -J= -L= -l= -m= -O= -o= -p= -Q= -R= -S= -W= -w=";
 const SCP_OPTIONS = "-c= -D= -F= -i= -J= -l= -o= -P= -S= -b=";
 const RSYNC_OPTIONS = `-n|--dry-run -e|--rsh= --exclude= --include= --exclude-from= --include-from= --files-from= -f|--filter= --rsync-path= --port= --timeout=
   --bwlimit= --chmod= --chown= --log-file= --link-dest= --backup-dir= -b|--backup -T|--temp-dir= --password-file= --max-size= --min-size=`;

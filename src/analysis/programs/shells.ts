@@ -38,5 +38,5 @@ export const SHELLS: ProgramTable = {
   "sh bash zsh dash ksh mksh ash rbash": shell,
   // Their grammars differ from bash's, but a plain command reads the same.
   "fish csh tcsh nu": shell,
-  "lua luajit osascript rscript julia tclsh expect groovy elixir": otherLanguage,
+  "lua luajit osascript rscript julia groovy elixir": otherLanguage,
 };

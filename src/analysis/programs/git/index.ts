@@ -6,6 +6,7 @@ import type { Context } from "../../context.ts";
 import { readInputs } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
 import { parseArguments } from "../arguments.ts";
+import { noteClone } from "../clones.ts";
 import { applyDiff } from "../editors.ts";
 import type { Invocation, Program } from "../program.ts";
 import { splitWords } from "../split-words.ts";
@@ -46,6 +47,8 @@ const OTHERS: Subcommands = {
   rebase: subcommand("-x|--exec= --onto=", (parsed, context) => runEach(context, parsed.values("-x"))),
   bisect: ({ args, context }) => (args[0] === "run" ? context.run(args.slice(1)) : undefined),
   submodule: ({ args, context }) => {
+    const [verb, url = "", folder] = parseArguments(args, { options: "-b|--branch= --name= --depth=" }).operands;
+    if (verb === "add") noteClone(context, url, folder);
     if (!args.includes("foreach")) return;
     const code = parseArguments(args.slice(args.indexOf("foreach") + 1), { stopAtOperand: true }).operands.join(" ");
     const inside =

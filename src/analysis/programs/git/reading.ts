@@ -9,10 +9,10 @@ import type { Context } from "../../context.ts";
 import { readFile, writeFile } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
 import { sendRequest } from "../../network.ts";
+import { isUrl } from "../clones.ts";
 import type { Program } from "../program.ts";
 import { matchingFiles, readSearch, searchFiles } from "../search.ts";
 import { pathsOf, repositoryOf, rootOf, type Subcommands, subcommand } from "./command.ts";
-import { isUrl } from "./sharing.ts";
 
 /** A list of paths that git is asked for only if a verdict depends on it. */
 function listing(

@@ -1,12 +1,11 @@
 // The git commands that record work, or exchange it with another repository.
 import { nameSome } from "../../../common/display.ts";
-import { baseName } from "../../../common/paths.ts";
 import type { Context } from "../../context.ts";
 import { makeFolder, readFile } from "../../files.ts";
 import { sendRequest } from "../../network.ts";
+import { isUrl, noteClone } from "../clones.ts";
 import { pathsOf, repositoryOf, rootOf, type Subcommands, subcommand } from "./command.ts";
-
-export const isUrl = (remote: string): boolean => /^(?!file:)[^/]{2,}:/.test(remote);
+import { ignoreEdits } from "./ignore-edits.ts";
 
 function forcesOverDefault(context: Context, branches: readonly string[]): boolean {
   const repository = repositoryOf(context);
@@ -58,8 +57,9 @@ const add = subcommand("-f|--force -n|--dry-run -A|--all -u|--update -p|--patch"
   const paths =
     parsed.operands.length === 0 && parsed.has("-A") ? [rootOf(context)] : pathsOf(context, parsed.operands);
   if (parsed.has("-u")) return;
+  const edits = context.analysis.ignoreFiles.size > 0 ? ignoreEdits(context) : undefined;
   for (const path of paths) {
-    context.emit({ kind: "stage", path, force: parsed.has("-f") });
+    context.emit({ kind: "stage", path, force: parsed.has("-f"), ignoreEdits: edits });
     context.analysis.staged.push(path);
   }
 });
@@ -77,11 +77,11 @@ const commit = subcommand(
 );
 
 const clone = subcommand(
-  "-b|--branch= --depth= -o|--origin= -c|--config= --filter= --reference= -j|--jobs=",
+  "-b|--branch= --depth= -o|--origin= -c|--config= --filter= --reference= -j|--jobs= --template= --separate-git-dir= --shallow-since=",
   (parsed, context) => {
-    const [url = "", folder = baseName(url.replace(/(?:\.git)?\/?$/, "").replace(":", "/"))] = parsed.operands;
+    const [url = "", folder] = parsed.operands;
     if (isUrl(url)) sendRequest(context, { url });
-    makeFolder(context, folder);
+    noteClone(context, url, folder);
   },
 );
 
