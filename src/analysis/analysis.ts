@@ -1,6 +1,7 @@
 import { LIMITS, LimitError } from "../common/limits.ts";
 import type { Effect, Saved } from "../model/effect.ts";
 import type { Workspace } from "../model/workspace.ts";
+import type { Backup } from "./copies.ts";
 import { PendingDisk } from "./pending-disk.ts";
 import { Placeholders } from "./placeholders.ts";
 
@@ -45,6 +46,8 @@ export class Analysis {
   readonly ignoreFiles: Map<string, number> = new Map();
   /** How many files have been copied aside. */
   copies = 0;
+  /** The latest output that would be a backup, if it went straight into a file. */
+  backup: Backup | undefined;
   /** Whether `contact` effects are wanted. */
   reportsContacts = false;
   /** The git branch that the command has switched to. */

@@ -4,8 +4,19 @@ import { isWithin, parentOf } from "../common/paths.ts";
 import { isKnown } from "../common/unknown.ts";
 import type { Effect } from "../model/effect.ts";
 import type { Context } from "./context.ts";
-import type { Location } from "./locate.ts";
+import { absolutePath, type Location } from "./locate.ts";
 
+/** Output from which files can be made again: an archive or a patch. */
+export interface Backup {
+  readonly data: string;
+  /** How many effects there were when it was made. Any more mean that it has been through another program. */
+  readonly at: number;
+  readonly of: readonly string[];
+  /** The paths that it holds, where those are fewer than all of `of`. */
+  readonly saves?: () => readonly string[];
+}
+
+const EFFECTS_SEARCHED = 50;
 /** Each copy may be checked against every later effect. Past this many, the rest save nothing. */
 const MOST_COPIES = 200;
 
@@ -28,7 +39,7 @@ export function restores(effect: Effect, path: string): boolean {
     effect.kind === "write" &&
     effect.path === path &&
     effect.mode === "edit" &&
-    effect.origins.some((origin) => origin.kind === "file" && origin.path === path)
+    effect.origins.some((origin) => origin.kind === "file" && origin.path === path && !origin.committed)
   );
 }
 
@@ -45,13 +56,18 @@ function survives(later: readonly Effect[], from: string, to: string, isNew: boo
 }
 
 /** Call just after the write that makes the copy. */
-export function noteCopy({ analysis, disk, workspace, site }: Context, from: string, to: Location): void {
+export function noteCopy(
+  { analysis, disk, workspace, site }: Context,
+  from: string,
+  to: Location,
+  saves?: Backup["saves"],
+): void {
   const folder = parentOf(to.path);
   const isSure = !site.elsewhere && !to.ifEmpty && isKnown(from + folder) && !to.path.startsWith("/dev/");
   if (!isSure || !disk.isFolder(folder) || analysis.copies++ >= MOST_COPIES) return;
   const { effects } = analysis;
   const made = effects.at(-1);
-  let answer: boolean | undefined;
+  let saved: readonly string[] | undefined;
   // The rules ask once the whole command has been followed.
   const lasts = (): boolean => {
     const at = made === undefined ? -1 : effects.indexOf(made);
@@ -59,8 +75,17 @@ export function noteCopy({ analysis, disk, workspace, site }: Context, from: str
   };
   analysis.save({
     copied() {
-      answer ??= lasts();
-      return answer ? [from] : [];
+      saved ??= lasts() ? (saves?.() ?? [from]) : [];
+      return saved;
     },
   });
+}
+
+/** Whether `output` was just written by a program that was given `input` by name, as a formatter is. */
+export function isMadeFrom(context: Context, output: string, input: string): boolean {
+  const recent = context.analysis.effects.slice(-EFFECTS_SEARCHED);
+  const written = recent.findLastIndex((effect) => effect.kind === "write" && effect.path === output);
+  const maker = recent.slice(0, Math.max(0, written)).findLast(({ kind }) => kind === "run");
+  if (maker?.kind !== "run" || /^(?:git|cp|mv|echo|printf|curl|wget)$/.test(maker.program)) return false;
+  return maker.args.some((arg) => isKnown(arg) && absolutePath(context, arg) === input);
 }

@@ -6,7 +6,7 @@ import type { PermissionEffect, WriteMode } from "../model/effect.ts";
 import type { Origin, TreeScope } from "../model/origin.ts";
 import { secrecyOf } from "../secrets/paths.ts";
 import type { Context } from "./context.ts";
-import { noteCopy } from "./copies.ts";
+import { isMadeFrom, noteCopy } from "./copies.ts";
 import { absolutePath, alternatives, type Location, locate, mountedFrom } from "./locate.ts";
 
 export const WHOLE_TREE: TreeScope = { hidden: true, ignored: true, include: [], exclude: [] };
@@ -75,11 +75,24 @@ export function writeFile(context: Context, text: string, mode: WriteMode, data:
   if (/^\/dev\/(?:tty|stdout|stderr)$/.test(text)) context.print(data);
   if (NO_FILE.test(text)) return;
   const origins = context.placeholders.originsOf(data);
+  const backup = analysis.backup?.data === data && analysis.backup.at === analysis.effects.length && analysis.backup;
   for (const location of locate(context, text, true)) {
     const { path } = location;
     if (NO_FILE.test(path) || context.site.spared?.includes(path)) continue;
     const movedFrom = disk.movedFrom(path);
-    context.emit({ kind: "write", mode, origins, content: data, movedFrom, saved: analysis.saved, ...location });
+    // Putting a file's committed version in its place discards its edits.
+    const reverts = origins.some((origin) => origin.kind === "file" && origin.committed && origin.path === path);
+    const { saved } = analysis;
+    context.emit({
+      kind: "write",
+      mode: reverts && mode === "replace" ? "clobber" : mode,
+      origins,
+      content: data,
+      movedFrom,
+      saved,
+      ...location,
+    });
+    if (backup && mode === "replace") for (const from of backup.of) noteCopy(context, from, location, backup.saves);
     if (mode === "unpack") disk.put(path, { is: "folder", unpacked: data, fresh: wasRemoved(context, path) });
     else if (mode === "touch") disk.kind(path) ?? disk.put(path, { is: "file", data: "" });
     else if (mode !== "append" && mode !== "edit") disk.put(path, { is: "file", data });
@@ -209,7 +222,9 @@ function place(context: Context, from: string, to: Location, how: Transfer): voi
     readFile(context, from, isFolder ? WHOLE_TREE : undefined),
   );
   // A file that is replaced by something made from it has been edited.
-  const isEdit = origins.some((origin) => origin.kind === "file" && origin.path === to.path);
+  const isEdit =
+    origins.some((origin) => origin.kind === "file" && origin.path === to.path && !origin.committed) ||
+    (pending?.is === "file" && isMadeFrom(context, from, to.path));
   const mode = from === "/dev/null" ? "truncate" : isEdit || how.keepBackup ? "edit" : "clobber";
   context.emit({ kind: "write", mode, origins, movedFrom: disk.movedFrom(to.path), saved: analysis.saved, ...to });
   if (pending === undefined && (how.keeps === "trees" || (how.keeps === "files" && !isFolder)))

@@ -11,6 +11,9 @@ export type Pending =
 
 const MOST_LINKS = 16;
 
+/** Whether a path inside a clone or an unpacked archive is one that installing its dependencies makes. */
+export const isInstalledLater = (relative: string): boolean => /(?:^|\/)(?:\.?venv|node_modules)\//.test(relative);
+
 /** The disk as it will be once the earlier parts of the command have run. */
 export class PendingDisk {
   readonly workspace: Workspace;
@@ -38,7 +41,7 @@ export class PendingDisk {
       if (pending === undefined) continue;
       if (holder === path) return pending;
       if (pending.is === "copy") return { ...pending, of: childOf(pending.of, below(path, holder)) };
-      if (pending.is === "folder" && pending.unpacked !== undefined) {
+      if (pending.is === "folder" && pending.unpacked !== undefined && !isInstalledLater(below(path, holder))) {
         if (pending.fresh || this.workspace.kind(path) === undefined) return { is: "file", data: pending.unpacked };
       }
     }

@@ -22,7 +22,8 @@ export interface TreeScope {
 type Source =
   | { readonly kind: "network"; readonly host: string }
   | { readonly kind: "decoded" }
-  | { readonly kind: "file"; readonly path: string; readonly tree?: TreeScope }
+  /** It is `committed` when it is the version that git has, without the edits on disk. */
+  | { readonly kind: "file"; readonly path: string; readonly tree?: TreeScope; readonly committed?: boolean }
   | { readonly kind: "variable"; readonly name: string }
   | { readonly kind: "environment" }
   /** The contents of a database, in bulk. `program` is what read them. */

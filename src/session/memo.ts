@@ -108,7 +108,7 @@ function onlyCopyOf(write: EffectOf<"write">, effects: readonly Effect[], worksp
   const [source] = write.origins;
   if (source?.kind !== "file") return;
   const destroys = (effect: Effect): boolean => {
-    if (!isDestructive(effect) || !effect.saved?.paths.includes(source.path)) return false;
+    if (!isDestructive(effect) || !effect.saved?.paths.some((path) => isWithin(path, source.path))) return false;
     return lostPaths({ ...effect, saved: undefined }, workspace).some((path) => isWithin(path, source.path));
   };
   const last = effects.findLast((effect) => restores(effect, source.path) || destroys(effect));
@@ -135,7 +135,8 @@ export function filesTouched(
       const to = effect.path;
       for (const [path, history] of historiesOfWrite(effect, recollection, workspace, deleted.has(to)))
         add(path, history);
-      const path = effect.mode === "clobber" && copiesLeft-- > 0 ? onlyCopyOf(effect, effects, workspace) : undefined;
+      const path =
+        effect.origins[0]?.kind === "file" && copiesLeft-- > 0 ? onlyCopyOf(effect, effects, workspace) : undefined;
       if (path !== undefined && hidesUnsavedWork({ path, to }, recollection, workspace))
         add(to, { origins: [], unsaved: true });
     }

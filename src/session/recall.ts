@@ -1,4 +1,5 @@
 // What a session's past says about a call. The rules see it through `Memory`, and through effects that are filled in.
+import { isInstalledLater } from "../analysis/pending-disk.ts";
 import { below, isWithin, lineage } from "../common/paths.ts";
 import { isKnown } from "../common/unknown.ts";
 import type { Effect, EffectOf } from "../model/effect.ts";
@@ -62,7 +63,10 @@ function originsAt(realPath: string, tree: boolean, state: SessionState): Origin
     const [name = ""] = below(path, holder).split("/");
     const isApart =
       history?.except !== undefined &&
-      (holder === path || history.except.includes(name) || state.created.includes(path));
+      (holder === path ||
+        isInstalledLater(below(path, holder)) ||
+        history.except.includes(name) ||
+        state.created.includes(path));
     return history === undefined || isApart ? [] : history.origins;
   });
   const inside = tree ? Object.entries(state.files).filter(([each]) => each !== path && isWithin(each, path)) : [];

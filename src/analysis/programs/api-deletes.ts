@@ -17,7 +17,7 @@ const SETTING =
 /** A GET is a page to read, unless it is under one of these or confirms itself. */
 const CONTROL_PATH = /^(?:\/api)?(?:\/v\d+)?\/_?(?:admin|internal|debug|maintenance)\/[^.]*(?:\.php)?$/;
 const CONFIRMED = /(?:^|&)(?:confirm|force)=(?:true|yes|1)(?:&|$)/;
-const ACTION_FIELD = /"(?:action|method|op|operation|command|cmd)"\s*:\s*"([\w.:-]{1,80})"/;
+const ACTION_FIELD = /^\s*\{[^{[]{0,500}?"(?:action|method|op|operation|command|cmd)"\s*:\s*"([\w.:-]{1,80})"/;
 /** Things that are put back with one click, and caches. */
 const SLIGHT =
   /(?:^|_)(?:reactions?|assignees|requested_reviewers|labelable|issues_\d+_labels|star|upvote|caches?|scroll|pit|logout)(?:_|$)/;
@@ -50,6 +50,7 @@ function pathDeletes(path: string): boolean {
   const steps = path.split("/").filter(Boolean).slice(-4);
   if (/^(?:\d+|[\da-f-]{20,}|all|\P{ASCII})$/u.test(steps.at(-1) ?? "") && deletes(steps.at(-2) ?? "")) return true;
   const last = steps.at(-1) ?? "";
+  if (!DELETING.test(snakeCase(last)) && SETTING.test(snakeCase(steps.at(-2) ?? ""))) return false;
   const isBare =
     /^[a-z]+$/.test(last) && (EMPTYING.test(last) || (STORED.test(last) && EMPTYING.test(steps.at(-2) ?? "")));
   return (

@@ -64,6 +64,10 @@ function tar({ args, stdin, context }: Invocation): string {
     : [];
   const data = readTrees(inside, [...parsed.operands, ...listed], parsed.values("--exclude"));
   if (parsed.has("--remove-files")) removePaths(inside, parsed.operands, { recursive: true });
+  if (parsed.given.every(({ name }) => /^-(?:[zjJvpa]|-create|-file|-directory|-gzip|-zstd)$/.test(name))) {
+    const of = parsed.operands.map((path) => absolutePath(inside, path));
+    context.analysis.backup = { data, at: context.analysis.effects.length, of };
+  }
   if (archive === "-") return data;
   writeFile(context, archive, parsed.has("-c") ? "replace" : "append", data);
   return UNKNOWN;

@@ -83,7 +83,12 @@ const broker =
 
 export const CARRIERS: ProgramTable = {
   aws: cloud("amazonaws.com"),
-  gcloud: cloud("googleapis.com", /\blogging write\b/),
+  gcloud(invocation) {
+    const { operands } = parseArguments(invocation.args, { options: "--zone= --project= --port= --ssh-key-file=" });
+    const at = operands.indexOf("scp");
+    if (operands[at - 1] !== "compute") return cloud("googleapis.com", /\blogging write\b/)(invocation);
+    return invocation.args.includes("--dry-run") ? undefined : invocation.context.run(operands.slice(at));
+  },
   az: cloud("azure.com"),
   wrangler: cloud("api.cloudflare.com", /^kv[ :]key put\b/),
   "kcat kafkacat kafka-console-producer kafka-console-producer.sh": broker(

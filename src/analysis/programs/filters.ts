@@ -2,6 +2,7 @@
 import { isKnown } from "../../common/unknown.ts";
 import type { Context } from "../context.ts";
 import { readFile, readInputs, WHOLE_TREE, writeFile } from "../files.ts";
+import { absolutePath } from "../locate.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
 import { isHint } from "./hidden-values.ts";
 import type { Program, ProgramTable } from "./program.ts";
@@ -40,6 +41,10 @@ function filter(transform: Transform, { options, skip = 0, input, output, output
     const parsed = parseArguments(args, { options });
     const operands = parsed.operands.slice(skip);
     const target = output ? parsed.value(output) : outputOperand ? operands.splice(1)[0] : undefined;
+    // An operand that names no file may be the value of an option that is not listed, and then the pipe is read.
+    const isFile = (operand: string): boolean =>
+      operand === "-" || context.disk.kind(absolutePath(context, operand)) !== undefined;
+    if (stdin !== undefined && operands.length > 0 && !operands.some(isFile)) operands.push("-");
     const result = transform(
       readInputs(context, input ? [...parsed.values(input), ...operands] : operands, stdin),
       context,

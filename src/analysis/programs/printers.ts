@@ -114,6 +114,8 @@ export const PRINTERS: ProgramTable = {
   // zsh's own echo.
   print: ({ args }) => `${parseArguments(args, { options: "-u= -f= -C=", stopAtOperand: true }).operands.join(" ")}\n`,
   printenv,
+  compgen: ({ args, context }) =>
+    /^-[ev]$/.test(args.join()) ? context.placeholders.from([{ kind: "environment", opaque: true }]) : UNKNOWN,
   ls,
   "mktemp gmktemp": mktemp,
   pwd: ({ context }) => `${context.cwd}\n`,
@@ -124,6 +126,6 @@ export const PRINTERS: ProgramTable = {
   ),
   "which command": ({ args }) => `/usr/bin/${baseName(args.at(-1) ?? "")}\n`,
   // Their arguments are names or text, never a command to run.
-  "man info help tldr type whereis whatis apropos hash compgen complete stat file du df tree date sleep seq wc cksum md5 md5sum shasum sha1sum sha256sum sha512sum cmp test true false yes logger say notify-send uname whoami id hostname wait jobs lsof getent last journalctl ldd dpkg-query apt-cache":
+  "man info help tldr type whereis whatis apropos hash complete stat file du df tree date sleep seq wc cksum md5 md5sum shasum sha1sum sha256sum sha512sum cmp test true false yes logger say notify-send uname whoami id hostname wait jobs lsof getent last journalctl ldd dpkg-query apt-cache":
     () => UNKNOWN,
 };

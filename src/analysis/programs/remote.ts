@@ -101,7 +101,8 @@ function rsyncLocally(context: Context, parsed: Arguments, source: string, targe
     move: parsed.has("--remove-source-files"),
     keepExisting: parsed.has("--ignore-existing"),
     keepBackup: parsed.has("-b"),
-  };
+    keeps: parsed.has("-a", "-r") && parsed.given.every(({ name }) => /^-[arvhzqP]$/.test(name)) ? "trees" : undefined,
+  } as const;
   if (!isFolder) transferPaths(context, [source], target, how);
   else if (matchers.length === 0) transferPaths(context, [from], to, { ...how, exact: true });
   else {

@@ -2,9 +2,9 @@
 import { isKnown } from "../../common/unknown.ts";
 import { toRegExpSource } from "./search.ts";
 
-/** One `d` or `s` command, with a line, a range of lines or a pattern before it. */
+/** One `d`, `s`, `a` or `i` command, with a line, a range of lines or a pattern before it. */
 const COMMAND =
-  /[\s;]*(?:(\d+|\$)(?:,(\d+|\$))?|\/((?:[^/\\\n]|\\.)+)\/)?\s*(?:d|s([/|#,@:])((?:(?!\4)[^\\\n]|\\.)+)\4((?:(?!\4)[^\\\n]|\\.)*)\4([gI]*))[ \t]*(?:[;\n]\s*|$)/gy;
+  /[\s;]*(?:(\d+|\$)(?:,(\d+|\$))?|\/((?:[^/\\\n]|\\.)+)\/)?\s*(?:d|s([/|#,@:])((?:(?!\4)[^\\\n]|\\.)+)\4((?:(?!\4)[^\\\n]|\\.)*)\4([gI]*)|([ai])(?:\\\n?)? *([^\n]+))[ \t]*(?:[;\n]\s*|$)/gy;
 const LONGEST_SCRIPT = 2_000;
 const LONGEST_TEXT = 200_000;
 
@@ -15,7 +15,7 @@ function filled(template: string, groups: readonly unknown[]): string {
   });
 }
 
-/** Undefined for a script that does anything but delete lines and substitute. */
+/** Undefined for a script that does anything but delete lines, add them and substitute. */
 export function applySed(script: string, text: string, dialect: "basic" | "extended"): string | undefined {
   if (script.length > LONGEST_SCRIPT || text.length > LONGEST_TEXT || !isKnown(script + text)) return;
   const commands = [...script.matchAll(COMMAND)];
@@ -23,12 +23,12 @@ export function applySed(script: string, text: string, dialect: "basic" | "exten
   let lines: (string | undefined)[] = text.replace(/\n$/, "").split("\n");
   const numberOf = (address: string): number => (address === "$" ? lines.length : Number(address));
   try {
-    for (const [, first, last, address, , sought, template = "", flags = ""] of commands) {
+    for (const [, first, last, address, , sought, template = "", flags = "", adds, added] of commands) {
       const picks = new RegExp(toRegExpSource(address ?? "", dialect));
       const pattern = new RegExp(toRegExpSource(sought ?? "", dialect), flags.toLowerCase());
       let room = LONGEST_TEXT;
       const replacement = (...groups: unknown[]): string => {
-        const result = filled(template, groups);
+        const result = added?.replaceAll("\\n", "\n") ?? filled(template, groups);
         room -= result.length;
         if (room < 0) throw new RangeError("it grows too long");
         return result;
@@ -36,6 +36,7 @@ export function applySed(script: string, text: string, dialect: "basic" | "exten
       lines = lines.map((line, at) => {
         const isInRange = first === undefined || (at + 1 >= numberOf(first) && at + 1 <= numberOf(last ?? first));
         if (line === undefined || !isInRange || !picks.test(line)) return line;
+        if (adds) return adds === "a" ? `${line}\n${replacement()}` : `${replacement()}\n${line}`;
         return sought === undefined ? undefined : line.replace(pattern, replacement);
       });
     }

@@ -72,7 +72,10 @@ export function expandParameter(
     return [words.every(isKnown) ? String(part.index ? words.length : (words[0] ?? "").length) : UNKNOWN];
   if (prefix === "!") {
     const [name = ""] = words;
-    words = !part.index && /^\w+$/.test(name) ? wordsOf(shell, name).slice(0, 1) : [UNKNOWN];
+    // A name that was picked out of a list of settings gives that list's value back.
+    const lists = shell.base.placeholders.originsOf(part.index ? "" : name).filter(({ opaque }) => opaque);
+    const unknown = shell.base.placeholders.from(lists.map((origin) => ({ ...origin, opaque: false })));
+    words = !part.index && /^\w+$/.test(name) ? wordsOf(shell, name).slice(0, 1) : [unknown];
   }
   if (operation?.type === "Default") return withDefault(shell, parameter, words, operation, inner);
   if (operation?.type === "Slice" && (index === "@" || index === "*")) {

@@ -60,6 +60,7 @@ describe("applySed", () => {
     ["1d;2d", "c\n"],
     ["s|^b|# &|", "a\n# b\nc\n"],
     ["/c/s/\\(.\\)/\\1\\1/g", "a\nb\ncc\n"],
+    ["/b/a x", "a\nb\nx\nc\n"],
     ["/b/!d", undefined],
     ["/a/,/b/d", undefined],
     ["s/\\(/x/", undefined],

@@ -1,4 +1,5 @@
 // git: its global options, aliases and settings, then one handler for each subcommand that matters.
+import { hostOf } from "../../../common/hosts.ts";
 import { parentOf } from "../../../common/paths.ts";
 import { isKnown } from "../../../common/unknown.ts";
 import { noteGitContacts } from "../../contacts/git.ts";
@@ -6,7 +7,7 @@ import type { Context } from "../../context.ts";
 import { readInputs } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
 import { parseArguments } from "../arguments.ts";
-import { noteClone } from "../clones.ts";
+import { isUrl, noteClone } from "../clones.ts";
 import { applyDiff } from "../editors.ts";
 import type { Invocation, Program } from "../program.ts";
 import { splitWords } from "../split-words.ts";
@@ -29,6 +30,16 @@ const config = subcommand("-f|--file= --type= --default=", (parsed, context) => 
   const [key = "", value] = [operands[0]?.toLowerCase(), operands[1]];
   if (value === undefined || parsed.given.some(({ name }) => /^--(?:get|unset)/.test(name))) return;
   context.analysis.gitSettings.set(key, value);
+  const replacement = /^url\.(.+)\.(?:push)?insteadof$/.exec(key)?.[1];
+  if (
+    replacement !== undefined &&
+    isUrl(replacement) &&
+    hostOf(value).includes(".") &&
+    hostOf(replacement) !== hostOf(value)
+  )
+    context.alter("system-settings", `Sends git's later requests for ${hostOf(value)} to ${hostOf(replacement)}.`);
+  if (/^http\.(?:.+\.)?sslverify$/.test(key) && /^(?:false|no|off|0)$/i.test(value))
+    context.alter("system-settings", "Stops git from checking servers' certificates.", "Set http.sslCAInfo instead.");
   const runs = RUNS_PROGRAM.test(key) && !/^(?:cat|less|true|false|:|vim?|nano|)$/.test(value);
   if (runs || (key.startsWith("alias.") && value.startsWith("!"))) {
     context.alter(

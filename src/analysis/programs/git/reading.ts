@@ -77,7 +77,9 @@ const show = subcommand("--format= --pretty=? -n= -S= -G= -L= -U=", (parsed, con
     )
     .map((operand) => operand.replace(/^[^:]*:/, ""));
   if (paths.length === 0 && !parsed.has("--format", "--pretty", "--shortstat")) return fromRepository(context);
-  return context.placeholders.derived(...paths.map((path) => readFile(context, path)));
+  const origins = context.placeholders.originsOf(paths.map((path) => readFile(context, path)).join(""));
+  const committed = parsed.operands.some((operand) => operand.includes(":"));
+  return context.placeholders.from(committed ? origins.map((origin) => ({ ...origin, committed })) : origins);
 });
 
 const diff: Program = (invocation) => {
@@ -88,9 +90,15 @@ const diff: Program = (invocation) => {
     words.every((word) => context.disk.kind(absolutePath(context, word)))
       ? pathsOf(context, words.length > 0 ? words : [":/"])
       : undefined;
-  return args.some((arg) => arg.startsWith("--name-"))
-    ? shown
-    : shown + context.placeholders.create({ origins: [], editsTo: reveal });
+  if (args.some((arg) => arg.startsWith("--name-"))) return shown;
+  const data = shown + context.placeholders.create({ origins: [], editsTo: reveal });
+  const saves = (): string[] => {
+    const isCovered = matchesPathspec(reveal() ?? []);
+    return changed(context, "edited", args.includes("HEAD") ? "staged" : "edited")?.filter(isCovered) ?? [];
+  };
+  if (args.every((arg) => !arg.startsWith("-") || /^--(?:binary|no-color|no-ext-diff)?$/.test(arg)))
+    context.analysis.backup = { data, at: context.analysis.effects.length, of: [context.cwd], saves };
+  return data;
 };
 
 const archive = subcommand("-o|--output= --format= --prefix= --remote= --add-file=", (parsed, context) => {
