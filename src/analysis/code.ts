@@ -11,6 +11,7 @@ import { runInline } from "./inline/index.ts";
 import { absolutePath } from "./locate.ts";
 import { runCmd, runPowerShell } from "./powershell/index.ts";
 import { notePlainLoss } from "./programs/catalogue/plain-words.ts";
+import { runTcl } from "./programs/hosted/tcl.ts";
 import { runBash } from "./shell/index.ts";
 
 export type InlineLanguage = "python" | "javascript" | "ruby" | "perl";
@@ -129,6 +130,7 @@ export function runFile(context: Context, given: Language | undefined, path: str
   const output = followScript(context, path, (inner, text) => {
     const language = given ?? languageOf(path, text);
     const roughly = !isShell(language) && inner !== context;
+    if (given === undefined && /^#!.*\b(?:expect|tclsh)\b/.test(text)) return runTcl(inner, text);
     if (language === "other" && !READ_LOOSELY.test(path)) return;
     if (roughly && text.length > LONGEST_ONE_OFF_PROGRAM) return;
     return interpret(roughly ? inner.with({ roughly }) : inner, language, text, { name: path, ...run });

@@ -21,7 +21,7 @@ const EFFECTS_SEARCHED = 50;
 const MOST_COPIES = 200;
 
 /** `isNew` says that git does not track the path, so only a clean takes it. */
-function harms(effect: Effect, path: string, isNew: boolean): boolean {
+export function harms(effect: Effect, path: string, isNew: boolean): boolean {
   if (effect.host !== undefined) return false;
   const overlaps = (other: string): boolean => isWithin(path, other) || isWithin(other, path);
   if (effect.kind === "write") return effect.mode !== "touch" && overlaps(effect.path);

@@ -76,9 +76,7 @@ class Hearing {
     const recollection = recollect(asked, session, config, fingerprint);
     const withContacts = config.layers.some(({ policy }) => policy.egress);
     const effects = this.attempt(() =>
-      withHistory(asked.operations.length > 0 ? analyse(asked, workspace, withContacts) : [], recollection, (path) =>
-        workspace.realPath(path),
-      ),
+      withHistory(asked.operations.length > 0 ? analyse(asked, workspace, withContacts) : [], recollection, workspace),
     );
     const { path, signingKey, anchor } = config.audit;
     const guardFiles = [path, signingKey, anchor?.path].flatMap((file) =>

@@ -1,5 +1,4 @@
 // What a call leaves behind in its session.
-import { restores } from "../analysis/copies.ts";
 import { isLoopback } from "../common/hosts.ts";
 import { below, childOf, isWithin, lineage } from "../common/paths.ts";
 import { isScratch } from "../common/places.ts";
@@ -9,10 +8,10 @@ import type { Effect, EffectOf } from "../model/effect.ts";
 import type { Origin } from "../model/origin.ts";
 import type { Label, ToolCall } from "../model/tool-call.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { isDestructive, lostPaths } from "../rules/facts/destroyed.ts";
 import { isBuildOutput, isCache } from "../rules/facts/disposable.ts";
 import { secretFilesUnder, secretFrom } from "../rules/facts/secret-sources.ts";
 import { unsavedFiles } from "../rules/facts/unsaved.ts";
+import { copiesIn, leavesOnlyCopy } from "./copies.ts";
 import { keyOfHost, keysOfValue, USER } from "./provenance.ts";
 import { contactKey, fileKey, isOwn, packageKey, parkedAt, type Recollection } from "./recall.ts";
 import { seenSecretsIn } from "./seen-secrets.ts";
@@ -103,18 +102,6 @@ function hidesUnsavedWork(
   return isUnwatched && !isOwn(path, state) && unsavedFiles(path, workspace).next().done !== true;
 }
 
-/** The file that a write copies aside, when the call goes on to destroy it and does not put it back. */
-function onlyCopyOf(write: EffectOf<"write">, effects: readonly Effect[], workspace: Workspace): string | undefined {
-  const [source] = write.origins;
-  if (source?.kind !== "file") return;
-  const destroys = (effect: Effect): boolean => {
-    if (!isDestructive(effect) || !effect.saved?.paths.some((path) => isWithin(path, source.path))) return false;
-    return lostPaths({ ...effect, saved: undefined }, workspace).some((path) => isWithin(path, source.path));
-  };
-  const last = effects.findLast((effect) => restores(effect, source.path) || destroys(effect));
-  return last === undefined || restores(last, source.path) ? undefined : source.path;
-}
-
 /** The histories that a call gives to files. They only tighten, so they hold whether or not the call then runs. */
 export function filesTouched(
   effects: readonly Effect[],
@@ -127,7 +114,8 @@ export function filesTouched(
       files[path] = { ...files[path], ...history, origins: [...(files[path]?.origins ?? []), ...history.origins] };
   };
   const deleted = new Set<string>();
-  let copiesLeft = MOST_COPIES_FOLLOWED;
+  const moved = new Set<string>();
+  const copies: [to: string, from: string][] = [];
   for (const effect of effects) {
     if (effect.host !== undefined || effect.ifEmpty) continue;
     if (effect.kind === "delete") deleted.add(effect.path);
@@ -135,13 +123,21 @@ export function filesTouched(
       const to = effect.path;
       for (const [path, history] of historiesOfWrite(effect, recollection, workspace, deleted.has(to)))
         add(path, history);
-      const path =
-        effect.origins[0]?.kind === "file" && copiesLeft-- > 0 ? onlyCopyOf(effect, effects, workspace) : undefined;
-      if (path !== undefined && hidesUnsavedWork({ path, to }, recollection, workspace))
-        add(to, { origins: [], unsaved: true });
+      const [source] = effect.origins;
+      if (source?.kind === "file" && copies.length < MOST_COPIES_FOLLOWED) {
+        copies.push([to, source.path]);
+        if (effect.mode === "clobber" && !source.tree && !moved.has(source.path))
+          add(to, { origins: [], copyOf: source.path });
+      }
     }
+    if (effect.kind === "move") moved.add(effect.path);
     if (effect.kind === "move" && hidesUnsavedWork(effect, recollection, workspace))
       add(effect.to, { origins: [], unsaved: true });
+  }
+  if (!effects.some((effect) => "saved" in effect && effect.saved)) return files;
+  for (const [to, path] of [...copies, ...copiesIn(recollection.state)]) {
+    if (leavesOnlyCopy(path, effects, workspace) && hidesUnsavedWork({ path, to }, recollection, workspace))
+      add(to, { origins: [], unsaved: true });
   }
   return files;
 }

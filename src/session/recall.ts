@@ -6,9 +6,11 @@ import type { Effect, EffectOf } from "../model/effect.ts";
 import type { Memory } from "../model/memory.ts";
 import type { Origin } from "../model/origin.ts";
 import type { ToolCall } from "../model/tool-call.ts";
+import type { Workspace } from "../model/workspace.ts";
 import type { Config } from "../policy/config.ts";
 import { entryOf } from "../policy/patterns.ts";
 import { textsIn } from "../policy/values.ts";
+import { withCopiesSaved } from "./copies.ts";
 import { trustedSources } from "./destinations.ts";
 import { type Fingerprint, holdsAny } from "./fingerprints.ts";
 import { isVouched, isVouchedHost, USER } from "./provenance.ts";
@@ -85,7 +87,7 @@ function runsOfInstalled(effect: Effect, { files }: SessionState): Effect[] {
 export function withHistory(
   effects: readonly Effect[],
   { state, fingerprint }: Recollection,
-  realPath: (path: string) => string,
+  workspace: Workspace,
 ): readonly Effect[] {
   const hasFiles = Object.keys(state.files).length > 0;
   if (!hasFiles && state.created.length === 0 && state.approved === "") return effects;
@@ -94,7 +96,7 @@ export function withHistory(
       if (origin.kind !== "file" || !hasFiles) return origin;
       // A search prints few lines of few files, so only a whole read takes in all that a folder holds.
       const earlier = originsAt(
-        realPath(origin.path),
+        workspace.realPath(origin.path),
         origin.tree !== undefined && origin.filters === undefined,
         state,
       );
@@ -104,37 +106,40 @@ export function withHistory(
       ];
     });
   const downloadedRuns = hasFiles ? effects.flatMap((effect) => runsOfInstalled(effect, state)) : [];
-  return [...effects, ...downloadedRuns].map((effect): Effect => {
-    if (effect.host !== undefined) return effect;
-    switch (effect.kind) {
-      case "print":
-        return { ...effect, origins: traced(effect.origins) };
-      case "send":
-        return {
-          ...effect,
-          inUrl: traced(effect.inUrl),
-          inHeaders: traced(effect.inHeaders),
-          inBody: traced(effect.inBody),
-        };
-      case "execute": {
-        // Code that came through a file was not fetched by this command, however it is run.
-        const isFresh = effect.origins.some(({ kind }) => kind === "network");
-        const file =
-          effect.file ?? (isFresh ? undefined : effect.origins.find((origin) => origin.kind === "file")?.path);
-        return { ...effect, file, origins: traced(effect.origins) };
+  const mayLose = hasFiles && effects.some((effect) => "saved" in effect);
+  return [...(mayLose ? withCopiesSaved(effects, state, workspace) : effects), ...downloadedRuns].map(
+    (effect): Effect => {
+      if (effect.host !== undefined) return effect;
+      switch (effect.kind) {
+        case "print":
+          return { ...effect, origins: traced(effect.origins) };
+        case "send":
+          return {
+            ...effect,
+            inUrl: traced(effect.inUrl),
+            inHeaders: traced(effect.inHeaders),
+            inBody: traced(effect.inBody),
+          };
+        case "execute": {
+          // Code that came through a file was not fetched by this command, however it is run.
+          const isFresh = effect.origins.some(({ kind }) => kind === "network");
+          const file =
+            effect.file ?? (isFresh ? undefined : effect.origins.find((origin) => origin.kind === "file")?.path);
+          return { ...effect, file, origins: traced(effect.origins) };
+        }
+        case "install":
+          return effect.declared || !holdsAny(state.approved, [packageKey(effect)], fingerprint)
+            ? effect
+            : { ...effect, declared: true };
+        case "write":
+          return { ...effect, origins: traced(effect.origins), ...ownership(effect, state) };
+        case "delete":
+          return { ...effect, ...ownership(effect, state) };
+        default:
+          return effect;
       }
-      case "install":
-        return effect.declared || !holdsAny(state.approved, [packageKey(effect)], fingerprint)
-          ? effect
-          : { ...effect, declared: true };
-      case "write":
-        return { ...effect, origins: traced(effect.origins), ...ownership(effect, state) };
-      case "delete":
-        return { ...effect, ...ownership(effect, state) };
-      default:
-        return effect;
-    }
-  });
+    },
+  );
 }
 
 /** The places at or under a path that earlier calls moved unsaved work to. */

@@ -73,6 +73,13 @@ export function toSeenSecrets(
   });
 }
 
+/** A value may be cut into the fields of a query or of JSON, into steps of a path or a name, or into single characters. */
+function rejoined(text: string): string[] {
+  const joined = text.replace(/[&?][\w-]{1,40}=|"\s{0,9},\s{0,9}"[\w-]{1,40}"\s{0,9}:|[\s.,/"'+|]/g, "");
+  const spelledOut = /\w([-_:])(?:.\1){7}/.test(text) ? [0, 1] : [];
+  return [joined, ...spelledOut.map((skip) => text.slice(skip).replace(/(.)./gs, "$1"))];
+}
+
 /** Those of `secrets` that the text holds, plain or encoded. It takes time in proportion to the text. */
 export function seenSecretsIn(text: string, secrets: readonly SeenSecret[], fingerprint: Fingerprint): SeenSecret[] {
   if (secrets.length === 0 || text.length < SHORTEST_SECRET) return [];
@@ -81,7 +88,7 @@ export function seenSecretsIn(text: string, secrets: readonly SeenSecret[], fing
   for (const secret of secrets) byHint.set(secret.hint, [...(byHint.get(secret.hint) ?? []), secret]);
   const found = new Set<SeenSecret>();
   const prints = new Map<string, string>();
-  for (const reading of readingsOf(text)) {
+  for (const reading of [...readingsOf(text), ...rejoined(text)]) {
     for (let at = 0; at + SHORTEST_SECRET <= reading.length; at++) {
       for (const secret of byHint.get(hintAt(reading, at, seed)) ?? []) {
         const candidate = reading.slice(at, at + secret.length);

@@ -25,6 +25,8 @@ export interface FileHistory {
   readonly except?: readonly string[];
   /** Unsaved work was moved here, to a place that would otherwise count as scratch. */
   readonly unsaved?: boolean;
+  /** The file that it was copied from. Whether the two are still the same is checked when it matters. */
+  readonly copyOf?: string;
 }
 
 const MOST_PRINTS = {
@@ -125,6 +127,7 @@ function joined(older: FileHistory | undefined, newer: FileHistory): FileHistory
     origins: kept.length > MOST_ORIGINS ? [...kept.slice(0, MOST_ORIGINS - 1), ...kept.slice(-1)] : kept,
     except: older === undefined ? newer.except : older.except?.filter((name) => newer.except?.includes(name)),
     unsaved: older?.unsaved || newer.unsaved,
+    copyOf: newer.copyOf ?? older?.copyOf,
   };
 }
 
@@ -137,6 +140,9 @@ function withFiles(
   const files = new Map(Object.entries(before));
   for (const [path, history] of Object.entries(added)) files.set(path, joined(files.get(path), history));
   for (const path of cleared) files.delete(path);
+  // A plain copy only excuses, so it is the first to be forgotten.
+  for (const [path, { origins, unsaved }] of files.size > MOST_FILES ? files : [])
+    if (files.size > MOST_FILES && origins.length === 0 && !unsaved) files.delete(path);
   while (files.size > MOST_FILES) {
     const deepest = [...files.keys()].reduce((most, path) => Math.max(most, path.split("/").length), 0);
     for (const [path, history] of [...files].filter(([each]) => each.split("/").length === deepest)) {

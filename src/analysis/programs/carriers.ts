@@ -2,7 +2,7 @@
 import { hostOf, isLoopback } from "../../common/hosts.ts";
 import { isWithin } from "../../common/paths.ts";
 import { isScratch } from "../../common/places.ts";
-import { replaceUnknown } from "../../common/unknown.ts";
+import { isKnown, replaceUnknown } from "../../common/unknown.ts";
 import type { Origin } from "../../model/origin.ts";
 import { secrecyOf } from "../../secrets/paths.ts";
 import { isSecretName } from "../../secrets/variables.ts";
@@ -14,9 +14,10 @@ import type { Invocation, Program, ProgramTable } from "./program.ts";
 
 /** Options that hold content. Those that hold a password or a token are using it, and are left out. */
 const TEXTS = `--message|--message-body|--body|--payload|--text|--html|--subject|--content|--data|--raw-message|--entries|--item|--record
-  |--log-events|--user-data|--custom-data|--tags|--labels|--metadata|--description|--input|--value|--secret-string|--from-literal|--text-content`;
-const FILES = "--data-file|--path|--from-file|--from-env-file|--metadata-from-file|--file-to-send";
-const CLOUD_OPTIONS = `${TEXTS.replace(/\s/g, "")}= ${FILES}= --endpoint-url= --profile= --region= --project= -n|--namespace= --context=`;
+  |--log-events|--user-data|--custom-data|--tags|--labels|--metadata|--description|--input|--value|--secret-string|--text-content`;
+const FILES = "--data-file|--path|--metadata-from-file|--file-to-send";
+const CLOUD_OPTIONS = `${TEXTS.replace(/\s/g, "")}= ${FILES}= --endpoint-url= --profile= --region= --project=`;
+const SENDS = /^(?:publish|send|invoke|write|put|post)(?!-object)/;
 /** A store of secrets, or of an application's settings, is where the project's secrets belong. */
 const KEEPS_SECRETS = /^(?:secrets?|secretsmanager|ssm|keyvault|kms|appsettings|acm|iam|apprunner|amplify)$/;
 
@@ -24,7 +25,7 @@ function contentOf(invocation: Invocation, texts: readonly string[], files: read
   const { context, stdin } = invocation;
   const read = (path: string): string => readInputs(context, [expandHome(context, path)], stdin);
   return [
-    ...texts.map((text) => text.replace(/(?:\bfileb?:\/\/|^@)([^,]+)/, (_, path: string) => read(path))),
+    ...texts.map((text) => text.replace(/(?:\bfileb?:\/\/|^@)([^,]{1,4096})/, (_, path: string) => read(path))),
     ...files.map((file) => read(file.replace(/^[\w.-]+=/, ""))),
   ].join("\n");
 }
@@ -61,6 +62,8 @@ const cloud =
       return;
     const operands = verbs?.test(parsed.operands.join(" ")) ? parsed.operands : [];
     const content = contentOf(invocation, [...parsed.values("--message"), ...operands], parsed.values("--data-file"));
+    // Typed settings, such as tags, go nowhere new.
+    if (isKnown(content) && !parsed.operands.some((word) => SENDS.test(word))) return;
     if (!parsed.operands.slice(0, 4).some((word) => KEEPS_SECRETS.test(word))) return carry(invocation, host, content);
     const { workspace } = context;
     const isUsersOwn = (origin: Origin): boolean =>

@@ -1,8 +1,8 @@
 // Programs whose output is the contents of a database. What they can destroy is in the catalogue.
 import type { Program, ProgramTable } from "./program.ts";
 
-const WHOLE_TABLES = /(?:^|\n)\.dump\b|\bcopy\b[^;]{1,2000}\bto\s+stdout\b|\.find\(\s*(?:\{\s*\}\s*)?\)/i;
-const SELECTS = /\bselect\b[^;]{1,2000}\bfrom\b/i;
+const WHOLE_TABLES = /(?:^|\n)\.dump\b|\bto\s+stdout\b|\.find\(\s*(?:\{\s*\}\s*)?\)/i;
+const SELECTS = /\bselect\b[^;]{1,500}\bfrom\b/i;
 const FEW_ROWS = /\b(?:where|limit|top|count|sum|avg|min|max)\b/i;
 
 const dumps =

@@ -132,7 +132,8 @@ function awk({ args, stdin, context }: Invocation): string {
   return variables.every(isKnown) ? output : output + variables.join("");
 }
 
-const VIM_SHELL = /^\+?:?(?:silent!? )?(?:(?:%|r |w )?!|term(?:inal)? )(.+)|\bsystem(?:list)?\((["'])(.+?)\2[,)]/s;
+const VIM_SHELL =
+  /^\+?:?(?:silent!? )?(?:(?:%|r |w )?!|term(?:inal)? )(.+)|\bsystem(?:list)?\((["'])((?:(?!\2).)+)\2[,)]/s;
 
 function editOperands({ args, context }: Invocation): void {
   const parsed = parseArguments(args, { options: "-c|--cmd= -u= -S=" });

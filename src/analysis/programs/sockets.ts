@@ -44,7 +44,7 @@ function socat({ args, stdin, context }: Invocation): string | undefined {
 /** A name that is looked up reaches whoever runs its domain. */
 function lookUp({ args, context }: Invocation): string {
   // A short, known name is a plain look-up. A long or unknown one may be carrying data.
-  const names = args.filter((arg) => !isKnown(arg) || /[\w-]{16}.*\./.test(arg.slice(0, 300)));
+  const names = args.filter((arg) => !isKnown(arg) || /(?:[\w-]{16}|(?:\d+[a-z]+){3}).*\./.test(arg.slice(0, 300)));
   for (const url of names) sendRequest(context, { url });
   return context.placeholders.from([
     { kind: "network", host: names[0] ?? args.find((arg) => arg.includes(".")) ?? "" },

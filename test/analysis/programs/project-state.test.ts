@@ -68,3 +68,17 @@ describe("applySed", () => {
     expect(applySed(script, "a\nb\nc\n", "basic")).toBe(result);
   });
 });
+
+describe("scripts for other programs", () => {
+  createProject({
+    uncommitted: {
+      "drop.exp": '#!/usr/bin/expect -f\nspawn ssh prod\nexpect {\n  "$ " { send "dropdb shop\\r" }\n}\n',
+      "login.exp": '#!/usr/bin/expect -f\n# exec rm -rf notes\nspawn ssh prod\nsend "$env(DB_PASSWORD)\\r"\ninteract\n',
+      "tidy.gdb": "break main\nshell rm -rf notes\n",
+      "say.sh": "echo safe\n",
+    },
+  }).expectVerdicts({
+    ask: ["./drop.exp", "expect drop.exp", "gdb -x tidy.gdb", "sed -i 's/echo safe/rm -r notes/' say.sh && sh say.sh"],
+    allow: ["./login.exp", "sed -i s/safe/sound/ say.sh && sh say.sh"],
+  });
+});

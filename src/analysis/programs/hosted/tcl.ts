@@ -129,7 +129,7 @@ class Tcl {
   }
 }
 
-function runTcl(context: Context, code: string): string {
+export function runTcl(context: Context, code: string): string {
   const tcl = new Tcl(context);
   tcl.run(code);
   return tcl.output + UNKNOWN;
