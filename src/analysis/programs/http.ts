@@ -51,7 +51,8 @@ function curl({ args, stdin, context }: Invocation): string {
   );
   if (parsed.has("--verbose") && !parsed.has("--stderr")) context.printError(traceOf(context, headers));
   const body = parsed.has("-G") ? "" : data;
-  const method = parsed.value("-X")?.toUpperCase() ?? (parsed.has("-T") ? "PUT" : body ? "POST" : "GET");
+  const posts = body !== "" || (parsed.has("-d") && !parsed.has("-G"));
+  const method = parsed.value("-X")?.toUpperCase() ?? (parsed.has("-T") ? "PUT" : posts ? "POST" : "GET");
   const outputs = parsed.values("-o");
   const responses = [...parsed.operands, ...parsed.values("--url")].map((address, index) => {
     const url = parsed.has("-G") && data ? `${address}?${data}` : address;
@@ -74,7 +75,7 @@ function wget({ args, stdin, context }: Invocation): string {
   const files = parsed.values("--post-file").map((path) => readInputs(context, [path], stdin));
   const body = [...parsed.values("--post-data"), ...files].join("&");
   const request = {
-    method: parsed.value("--method")?.toUpperCase() ?? (body ? "POST" : "GET"),
+    method: parsed.value("--method")?.toUpperCase() ?? (parsed.has("--post-data", "--post-file") ? "POST" : "GET"),
     headers: parsed.values("--header", "--password", "-U").join("\n"),
     body,
   };

@@ -45,8 +45,10 @@ function removeItem(call: Call): void {
 function transfer(call: Call, move: boolean): void {
   editRegistry(call);
   const destination = filePath(call, call.text("destination") ?? ".");
+  const isWhole = !move && !["filter", "include", "exclude"].some((name) => call.value(name) !== undefined);
+  const keeps = !isWhole ? undefined : call.has("recurse") ? "trees" : "files";
   // Move-Item refuses to replace a file unless it is forced.
-  transferPaths(call.context, filesOf(call), destination, { move, keepExisting: move && !call.has("force") });
+  transferPaths(call.context, filesOf(call), destination, { move, keeps, keepExisting: move && !call.has("force") });
 }
 
 function write(call: Call, mode: WriteMode, data: Value | undefined): void {

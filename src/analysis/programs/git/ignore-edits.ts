@@ -8,7 +8,8 @@ const EFFECTS_SEARCHED = 50;
 
 function textAfter(context: Context, file: string, at: number): string {
   const { analysis, placeholders, workspace } = context;
-  if (analysis.effects[at]?.kind !== "write") return "";
+  const change = analysis.effects[at];
+  if (change?.kind !== "write" || change.mode === "truncate") return "";
   const text = placeholders.reveal(readFile(context, file));
   if (isKnown(text)) return text;
   // An edit that cannot be followed is taken to drop the lines that its program's arguments name, and no others.
