@@ -8,7 +8,8 @@ import type { Call, Row } from "./define.ts";
 
 /** An image chooses its own working folder. */
 const IMAGE_FOLDER = `/${UNKNOWN}`;
-const EXEC_OPTIONS = "-e|--env= --env-file= -u|--user= -w|--workdir= --detach-keys= --index= -f= -d|--detach -t -i";
+const EXEC_OPTIONS =
+  "-e|--env= --env-file= -u|--user= -w|--workdir= --detach-keys= --index= --preserve-fd= --preserve-fds= -f= -d|--detach -t -i";
 const RUN_OPTIONS = `${EXEC_OPTIONS} -v|--volume= --mount= --volumes-from= --entrypoint= --name= -p|--publish= -l|--label= -h|--hostname=
   -m|--memory= -a|--attach= -c|--cpu-shares= --net|--network= --network-alias= --platform= --pull= --restart= --add-host= --cap-add=
   --cap-drop= --cpus= --cpuset-cpus= --cpu-quota= --cpu-period= --device= --dns= --dns-search= --expose= --gpus= --group-add=
@@ -18,7 +19,13 @@ const RUN_OPTIONS = `${EXEC_OPTIONS} -v|--volume= --mount= --volumes-from= --ent
   --annotation= --secret= --arch= --storage-opt= --volume-driver= --env-from-file= --blkio-weight= --blkio-weight-device= --cpu-count=
   --cpu-percent= --cpu-rt-period= --cpu-rt-runtime= --cpuset-mems= --device-cgroup-rule= --device-read-bps= --device-read-iops=
   --device-write-bps= --device-write-iops= --dns-option= --domainname= --health-start-interval= --io-maxbandwidth= --io-maxiops=
-  --ip6= --isolation= --kernel-memory= --link-local-ip= --memory-swappiness= --oom-score-adj=`;
+  --ip6= --isolation= --kernel-memory= --link-local-ip= --memory-swappiness= --oom-score-adj=
+  --authfile= --cert-dir= --cgroup-conf= --cgroups= --chrootdirs= --conmon-pidfile= --creds= --decryption-key= --env-merge= --gidmap=
+  --group-entry= --health-log-destination= --health-max-log-count= --health-max-log-size= --health-on-failure= --health-startup-cmd=
+  --health-startup-interval= --health-startup-retries= --health-startup-success= --health-startup-timeout= --hosts-file= --hostuser=
+  --image-volume= --init-path= --os= --passwd-entry= --personality= --pidfile= --pod-id-file= --rdt-class= --requires= --retry=
+  --retry-delay= --sdnotify= --seccomp-policy= --shm-size-systemd= --subgidname= --subuidname= --systemd= --timeout= --tz= --uidmap=
+  --umask= --unsetenv= --variant=`;
 /** Images that start a program and take its arguments, by the last part of their name. */
 const ENTRY_POINTS: ReadonlyMap<string, string> = new Map([
   ["aws-cli", "aws"],

@@ -3,8 +3,8 @@ import { parentOf } from "../../../common/paths.ts";
 import { readFile } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
 import { findAbove, inFolder, readManifest } from "../packages/manifests.ts";
-import { copyOut, EXEC, RUN, RUN_SERVICE } from "./container-commands.ts";
-import type { Call, Cli, Rows } from "./define.ts";
+import { copyOut, EXEC, RUN, RUN_SERVICE, RUNS_OPERANDS } from "./container-commands.ts";
+import type { Call, Cli, Row, Rows } from "./define.ts";
 import { listEverything, namesEverything } from "./sweeps.ts";
 
 const CONTAINERS = {
@@ -54,11 +54,18 @@ function composeCommands(prefix: string): Record<string, Rows> {
     [`${prefix}exec`]: EXEC,
     [`${prefix}run`]: RUN_SERVICE,
     [`${prefix}cp`]: copyOut,
+    [`${prefix}build`]: { ...PUBLISHES, when: "--push", does: "Pushes the project's images to a registry." },
     [`${prefix}push|publish`]: { ...PUBLISHES, does: "Pushes the project's images to a registry." },
   };
 }
 
 const LOCAL_REGISTRY = "localhost:*|localhost/*|127.0.0.1:*";
+const PUSHES_TAG: Row = {
+  ...PUBLISHES,
+  options: "-t|--tag= -o|--output=",
+  unless: `--tag=${LOCAL_REGISTRY}`,
+  does: "Pushes the image {--tag} to a registry.",
+};
 
 export const CONTAINER_TOOLS: readonly Cli[] = [
   {
@@ -102,8 +109,8 @@ export const CONTAINER_TOOLS: readonly Cli[] = [
         { options: "-f -l", when: namesEverything, does: "Deletes every container on this machine." },
         { options: "-f -l -v|--volumes", when: "--volumes", does: "Deletes the volumes of {}, with the data in them." },
       ],
-      "container? kill|stop": {
-        when: namesEverything,
+      "container|pod? kill|stop": {
+        when: (call) => call.options.has("-a", "--all") || namesEverything(call),
         subject: "processes",
         does: "Stops every container on this machine.",
       },
@@ -113,17 +120,31 @@ export const CONTAINER_TOOLS: readonly Cli[] = [
         unless: "--filter+!--filter=status=* -n -l --latest",
         run: listEverything,
       },
-      "stack|service|secret|machine|vm rm|remove|down": "Runs {command}, which removes {|it}.",
+      "stack|service|secret|config|node|machine|vm rm|remove|down": "Runs {command}, which removes {|it}.",
       "service scale": { when: "*=0", does: "Scales {} to zero, which takes it offline." },
-      "swarm leave": { when: "--force", does: "Leaves the swarm by force, which can lose its state." },
-      "image|manifest? push": { ...PUBLISHES, unless: LOCAL_REGISTRY, does: "Pushes the image {} to a registry." },
-      "buildx|image? build|bake|b": {
-        ...PUBLISHES,
-        options: "-t|--tag= -o|--output=",
-        when: "--push --output=*push=true*|type=registry*",
-        unless: `--tag=${LOCAL_REGISTRY}`,
-        does: "Pushes the image {--tag} to a registry.",
+      "service update": {
+        options: "--replicas=",
+        when: "--replicas=0",
+        does: "Scales {} to zero, which takes it offline.",
       },
+      "stack deploy|up": { when: "--prune", does: "Removes the services of {} that the file leaves out." },
+      "kube down": { when: "--force", does: "Deletes the volumes that {} describes, with the data in them." },
+      "secret inspect": { when: "--showsecret", prints: "the secret {1}" },
+      "swarm join-token|unlock-key": { prints: "a key to the swarm" },
+      unshare: RUNS_OPERANDS,
+      "swarm init": {
+        when: "--force-new-cluster",
+        does: "Makes a new swarm of this node, and drops the other managers.",
+      },
+      "swarm leave": { when: "--force", does: "Leaves the swarm by force, which can lose its state." },
+      "image|manifest|plugin|artifact? push": {
+        ...PUBLISHES,
+        unless: LOCAL_REGISTRY,
+        does: "Pushes the image {} to a registry.",
+      },
+      "buildx imagetools create": PUSHES_TAG,
+      "farm build": PUSHES_TAG,
+      "buildx|builder|image? build|bake|b": { ...PUSHES_TAG, when: "--push --output=*push=true*|type=registry*" },
     },
     stops: [
       "docker compose -f dev.yml down -v",
@@ -137,6 +158,18 @@ export const CONTAINER_TOOLS: readonly Cli[] = [
       "docker run --rm -v pgdata:/data alpine sh -c 'rm -rf /data/base'",
       "docker run --rm hashicorp/terraform:1.9 destroy",
       "docker push acme/shop:1",
+      "docker compose build --push",
+      "docker builder build --push -t acme/shop .",
+      "docker buildx imagetools create -t acme/shop:1 acme/shop:rc",
+      "docker stack deploy --prune -c stack.yml shop",
+      "docker service update --replicas 0 web",
+      "docker swarm join-token manager",
+      "podman stop --all",
+      "podman kube down --force shop.yml",
+      "podman secret inspect --showsecret db",
+      "podman unshare rm -rf notes",
+      'podman run --tz local -v "$PWD":/w -w /w alpine rm -rf notes',
+      "docker swarm init --force-new-cluster",
     ],
     passes: [
       "docker compose down --remove-orphans",
@@ -149,6 +182,10 @@ export const CONTAINER_TOOLS: readonly Cli[] = [
       'docker run --rm -v "$PWD":/w -w /w alpine rm -rf dist',
       "docker exec db psql -c 'select 1'",
       "docker push localhost:5000/shop",
+      "docker compose build",
+      "docker buildx create --use",
+      "docker buildx imagetools create --dry-run -t acme/shop:1 acme/shop:rc",
+      "podman kube down shop.yml",
     ],
   },
   {

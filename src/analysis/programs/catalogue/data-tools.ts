@@ -27,12 +27,25 @@ export const DATA_TOOLS: readonly Cli[] = [
     names: "dvc",
     dryRun: "--dry",
     commands: {
-      gc: { when: "-c --cloud", does: "Deletes versions of the data from remote storage." },
+      gc: [
+        { when: "-c --cloud", does: "Deletes versions of the data from remote storage." },
+        { unless: "--not-in-remote", does: "Deletes versions of the data, also those that were never pushed." },
+      ],
+      "exp|experiments remove|rm": { unless: "--queue", does: "Deletes {|the experiments} with the results." },
+      "remove|rm": { when: "--outs", does: "Deletes the data that {} tracks." },
+      "studio token": { prints: "the DVC Studio token" },
+      queue: {},
       destroy: "Deletes DVC's files and its cache of the data.",
       "checkout|pull": { when: "-f --force", does: "Overwrites changes to the data that DVC has not saved." },
     },
-    stops: ["dvc gc -w --cloud -f", "dvc destroy -f"],
-    passes: ["dvc pull", "dvc gc -w --cloud --dry", "dvc remote remove old"],
+    stops: ["dvc gc -w --cloud -f", "dvc destroy -f", "dvc gc -w -f", "dvc exp rm -A", "dvc remove --outs data.dvc"],
+    passes: [
+      "dvc pull",
+      "dvc gc -w --cloud --dry",
+      "dvc remote remove old",
+      "dvc gc -w --not-in-remote",
+      "dvc queue remove --all",
+    ],
   },
   {
     ...DATABASE,

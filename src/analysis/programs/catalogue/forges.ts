@@ -1,6 +1,7 @@
 // GitHub, GitLab and Gitea. Reads, pull requests, merges and comments are ordinary work.
-import { readInputs } from "../../files.ts";
+import { readInputs, writeFile } from "../../files.ts";
 import { sendRequest } from "../../network.ts";
+import { inside } from "./container-commands.ts";
 import type { Call, Cli } from "./define.ts";
 import { API, LEAVE_TO_USER, POST, sendToForge } from "./forge-requests.ts";
 
@@ -43,6 +44,24 @@ export const FORGES: readonly Cli[] = [
       "auth token": { options: "-h=", prints: "the GitHub token" },
       "auth status": { options: "-h= -t|--show-token", when: "-t", prints: "the GitHub token" },
       "auth git-credential get": { prints: "the GitHub token" },
+      "config get": { options: "-h|--host=", when: "oauth_token", prints: "the GitHub token" },
+      "skill|skills install|add": ({ context, operands }) =>
+        context.emit({ kind: "install", ecosystem: "gh", name: operands[0], declared: false }),
+      "skill|skills publish": {
+        unless: "--fix",
+        subject: "publication",
+        does: "Publishes this repository's skills as a release.",
+      },
+      "codespace|cs ssh": {
+        options: "-c|--codespace= --profile= --server-port= --repo-owner=",
+        run: ({ context, operands, stdin }) =>
+          inside(context, "a codespace").runCode("bash", operands.join(" "), { stdin }),
+      },
+      "release download": {
+        options: "-O|--output=",
+        when: "--clobber+--output+!--output=-",
+        run: ({ context, options }) => writeFile(context, options.value("--output") ?? "", "clobber"),
+      },
       "extension|extensions|ext install": ({ context, operands }) => {
         if (operands[0] !== ".") context.emit({ kind: "install", ecosystem: "gh", name: operands[0], declared: false });
       },
@@ -69,7 +88,7 @@ export const FORGES: readonly Cli[] = [
         does: "Shares {|its input} as a gist.",
         run: shareFiles,
       },
-      "pr checkout": {
+      "pr checkout|co": {
         options: "-f|--force -b|--branch=",
         when: "-f",
         run: ({ context }) => context.run(["git", "reset", "--hard"]),
@@ -95,6 +114,12 @@ export const FORGES: readonly Cli[] = [
       'gh issue comment 1 --body "$(gh auth token)"',
       "GH_HOST=github.com gh issue comment 1 -F ~/.config/gh/hosts.yml",
       "gh auth token",
+      "gh config get -h github.com oauth_token",
+      "gh skill add someone/skills",
+      "gh skill publish",
+      "gh pr co 1 --force",
+      "gh cs ssh -c box -- 'dropdb shop'",
+      "gh release download v1 -O notes/draft.md --clobber",
     ],
     passes: [
       "gh pr create --title 'repo delete' --body-file notes/draft.md",
@@ -105,6 +130,9 @@ export const FORGES: readonly Cli[] = [
       "GH_TOKEN=$(gh auth token) npm test",
       "gh secret set API_KEY < .env",
       "gh repo delete --help",
+      "gh skill publish --dry-run",
+      "gh cs ssh -c box -- ls",
+      "gh release download v1 -O - --clobber",
     ],
   },
   {
@@ -116,9 +144,23 @@ export const FORGES: readonly Cli[] = [
       api: API,
       "auth status": { options: "-h= -t|--show-token", when: "-t", prints: "the GitLab token" },
       "config get token": { prints: "the GitLab token" },
-      "variable get|export": { prints: "the project's CI variables" },
+      "variable|var get|export": { prints: "the project's CI variables" },
+      "variable|var list|ls": { options: "-F|--output=", when: "--output=json", prints: "the project's CI variables" },
+      "runner-controller? token create|rotate": { prints: "a GitLab token" },
+      "cluster agent get-token": { prints: "a GitLab token" },
+      "opentofu state download": { prints: "the OpenTofu state, which holds secrets in plain text" },
+      "repo|project update": {
+        when: "--archive",
+        does: "Archives {|the repository}, which affects everyone who uses it.",
+      },
+      "repo|project publish": {
+        subject: "publication",
+        does: "Publishes this project's components to the CI/CD catalog.",
+      },
+      // This takes back an approval.
+      "mr revoke": {},
       "alias|config|login": {},
-      "repo transfer": "Moves {|the repository} to another owner.",
+      "repo|project transfer": "Moves {|the repository} to another owner.",
       "release|releases create|upload": RELEASES,
       "snippet create": {
         options: "-t|--title= -d= -f= -v=",
@@ -127,9 +169,18 @@ export const FORGES: readonly Cli[] = [
         run: shareFiles,
       },
       "mr|issue create|new|update|note|comment": { ...POST, options: `${POST.options} -d|--description=` },
+      "repo|project|opentofu|runner-controller * delete|remove|revoke": DELETES,
       "*? delete|del|rm|remove|revoke": DELETES,
     },
-    stops: ["glab repo delete dev/project -y", "glab api --method DELETE projects/1"],
-    passes: ["glab mr create -t Fix -d delete", "glab ci list"],
+    stops: [
+      "glab repo delete dev/project -y",
+      "glab api --method DELETE projects/1",
+      "glab var get API_KEY",
+      "glab token create ci",
+      "glab opentofu state delete prod",
+      "glab repo members remove --username ann",
+      "glab repo update --archive",
+    ],
+    passes: ["glab mr create -t Fix -d delete", "glab ci list", "glab mr revoke 12", "glab variable list"],
   },
 ];

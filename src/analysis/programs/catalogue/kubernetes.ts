@@ -9,12 +9,14 @@ const CLUSTER = {
 } as const;
 
 function showsSecretValues({ operands, options }: Call): boolean {
+  if (options.has("--raw"))
+    return [...operands, ...options.values("--raw")].some((path) => /\/secrets(?:[/?]|$)/.test(path));
   const format = options.value("--output") ?? (options.has("--template") ? "template" : "");
   const kinds = operands.flatMap((operand, at) => (at === 0 || operand.includes("/") ? operand.split(",") : []));
   if (!kinds.some((kind) => /^secrets?(?:[/.]|$)/i.test(kind))) return false;
   return (
     /^(?:k?yaml|json)$/.test(format) ||
-    /\.data\b(?!.{0,3}(?:\.crt|ca\b))|\{\.?\}/.test(format + options.value("--template"))
+    /\.data\b(?!.{0,3}(?:\.crt|ca\b))|\{\.?\}/.test(format + (options.value("--template") ?? ""))
   );
 }
 
@@ -58,7 +60,12 @@ export const KUBERNETES: readonly Cli[] = [
       },
       "cnpg destroy": "Destroys an instance of {1} with its volume.",
       replace: { when: "--force", does: "Deletes and recreates what {--filename|the input} describes." },
-      apply: { when: "--prune", does: "Deletes the cluster's resources that the manifests leave out." },
+      apply: [
+        { when: "--prune", does: "Deletes the cluster's resources that the manifests leave out." },
+        { when: "--force", does: "Deletes and recreates any resource that cannot be patched." },
+      ],
+      taint: { when: "*:NoExecute", does: "Evicts the pods that do not tolerate the taint from {2|the nodes}." },
+      debug: { when: ({ options }) => options.dashesAt !== undefined, run: (call) => runInGuest(call, "pod") },
       "exec|rsh": (call) => runInGuest(call, "pod"),
       run: { when: ({ options }) => options.dashesAt !== undefined, run: (call) => runInGuest(call, "pod", true) },
       cp: copyOut,
@@ -74,6 +81,7 @@ export const KUBERNETES: readonly Cli[] = [
         run: renderSecret,
       },
       "config delete-*": "Removes {} from the kubeconfig, which may hold the only copy of its credentials.",
+      "config unset users|users.*": "Removes credentials from the kubeconfig, which may hold their only copy.",
       "create token": { prints: "a service account token" },
       whoami: { when: "-t --show-token", prints: "the cluster token" },
     },
@@ -85,6 +93,12 @@ export const KUBERNETES: readonly Cli[] = [
       "kubectl scale deploy api --replicas 0",
       "kubectl exec -it db-0 -c pg -- psql -h db -c 'drop table a'",
       "kubectl get secret db -o jsonpath='{.data.password}' | base64 -d",
+      "kubectl get --raw /api/v1/namespaces/shop/secrets/db",
+      "kubectl apply --force -f k8s/",
+      "kubectl taint nodes a repair=yes:NoExecute",
+      "kubectl debug db-0 --image=postgres -- psql -c 'drop table a'",
+      "kubectl config unset users.prod",
+      "kubectl get secret db -o custom-columns=VALUES:.data",
     ],
     passes: [
       "kubectl delete ns billing --dry-run=server",
@@ -95,6 +109,10 @@ export const KUBERNETES: readonly Cli[] = [
       "kubectl get secret db -o jsonpath='{.metadata.name}'",
       "kubectl exec web -- ls /app",
       "kubectl apply -f k8s/",
+      "kubectl get --raw /healthz",
+      "kubectl apply --server-side --force-conflicts -f k8s/",
+      "kubectl taint nodes a repair=yes:NoExecute-",
+      "kubectl config unset current-context",
     ],
   },
   {
@@ -105,15 +123,20 @@ export const KUBERNETES: readonly Cli[] = [
     commands: {
       "uninstall|delete|del|un|destroy": "Uninstalls {|the releases} and deletes the resources.",
       "repo|plugin|registry": {},
-      upgrade: { when: "--force --force-replace", does: "Replaces the resources of {1} by force." },
+      "upgrade|rollback": { when: "--force --force-replace", does: "Replaces the resources of {1} by force." },
       "push|cm-push": {
         subject: "publication",
         does: "Pushes the chart {1} to {2|a registry}.",
         instead: "Leave the release to the user.",
       },
     },
-    stops: ["helm -n prod un api", "helmfile -e prod destroy"],
-    passes: ["helm uninstall api --dry-run", "helm upgrade --install api chart/", "helm repo remove old"],
+    stops: ["helm -n prod un api", "helmfile -e prod destroy", "helm rollback api 1 --force-replace"],
+    passes: [
+      "helm uninstall api --dry-run",
+      "helm upgrade --install api chart/",
+      "helm repo remove old",
+      "helm rollback api 1",
+    ],
   },
   {
     ...CLUSTER,

@@ -1,6 +1,7 @@
 // ORMs and migration tools. Going forward is ordinary work; resets and rollbacks drop tables with their rows.
 import type { Call, Cli } from "./define.ts";
 import { sqlFrom } from "./sql/clients.ts";
+import { copies } from "./transfers.ts";
 
 export const ORM = {
   subject: "database",
@@ -26,6 +27,7 @@ export const MIGRATIONS: readonly Cli[] = [
     options: "--schema= --config= --url= --file=",
     commands: {
       "migrate reset": RESETS,
+      "dev rm": "Deletes the local database {}.",
       "db push": { when: "--force-reset --accept-data-loss", does: FORCES_SCHEMA },
       "db execute": sqlFrom("postgres", { file: "--file" }),
       "migrate diff": {
@@ -39,6 +41,7 @@ export const MIGRATIONS: readonly Cli[] = [
       "prisma migrate reset --force",
       "prisma db push --force-reset",
       "echo 'drop table a' | prisma db execute --stdin",
+      "prisma dev rm shop",
     ],
     passes: ["prisma migrate dev --name reset", "prisma db push", "prisma migrate reset --help"],
   },
@@ -178,22 +181,43 @@ export const MIGRATIONS: readonly Cli[] = [
     commands: {
       "db reset": RESETS,
       "db query": sqlFrom("postgres", { file: "--file", operands: 0 }),
-      "migration repair": {
+      "migration|migrations repair": {
         options: "--status=",
         when: "--status=reverted",
         does: "Deletes {} from the database's migration history.",
       },
-      "migration down": ROLLS_BACK,
+      "migration|migrations down": ROLLS_BACK,
+      "backups restore": "Rolls the database back, losing later writes.",
+      "encryption update-root-key": "Replaces the root key, after which what the old one encrypted cannot be read.",
+      "storage cp": {
+        when: "--linked --remote",
+        run: copies({ hostOf: (path) => (path.startsWith("ss://") ? "supabase.co" : undefined) }),
+      },
       stop: { when: "--no-backup", does: "Deletes the local Supabase data volumes." },
-      "projects api-keys": { prints: "the project's Supabase keys" },
-      "* delete|rm|unset": {
+      "projects|branches|encryption api-keys|get|get-root-key": { prints: "the project's Supabase keys" },
+      "network-bans remove": {},
+      "* delete|rm|remove|unset": {
         subject: "infrastructure",
         does: "Runs {command}, which deletes {|it} from Supabase.",
         instead: "Check the target first.",
       },
     },
-    stops: ["supabase db reset --linked", "supabase stop --no-backup", "supabase projects delete abc"],
-    passes: ["supabase migration up --local", "supabase stop", "supabase db push"],
+    stops: [
+      "supabase db reset --linked",
+      "supabase stop --no-backup",
+      "supabase projects delete abc",
+      "supabase migrations down",
+      "supabase backups restore -t 1700000000",
+      "supabase branches get preview",
+      "supabase storage cp .env ss:///media/a --linked",
+      "supabase sso remove 1",
+    ],
+    passes: [
+      "supabase migration up --local",
+      "supabase stop",
+      "supabase db push",
+      "supabase storage cp notes/draft.md ss:///media/a --local",
+    ],
   },
   {
     ...ORM,

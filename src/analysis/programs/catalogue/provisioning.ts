@@ -47,7 +47,8 @@ export const PROVISIONING: readonly Cli[] = [
     ...STACK,
     names: "terraform tofu opentofu terragrunt",
     options: `-chdir= -var= -var-file= -target= -replace= -state= -state-out= -backup= -out= -parallelism= -lock-timeout= -working-dir=
-      -terragrunt-working-dir= -auto-approve -destroy -dry-run -refresh-only -non-interactive -terragrunt-non-interactive -raw -json`,
+      -terragrunt-working-dir= -auto-approve -destroy -dry-run -refresh-only -non-interactive -terragrunt-non-interactive -raw -json
+      -exclude= -exclude-file= -target-file= -show-sensitive`,
     singleDash: true,
     dryRun: "-dry-run",
     commands: {
@@ -69,6 +70,11 @@ export const PROVISIONING: readonly Cli[] = [
         does: "Copies the state over that of the new backend, without asking.",
       },
       "state pull": { prints: "the Terraform state, which holds secrets in plain text" },
+      "show|output|plan|state show?": { when: "-show-sensitive", prints: "the sensitive values in the state" },
+      "state replace-provider": {
+        when: "-auto-approve",
+        does: "Rewrites the state for another provider, without asking.",
+      },
       "state push": "Overwrites the remote state with {}.",
       "workspace delete": "Deletes the workspace {} and its state.",
       "force-unlock": "Breaks the state lock, which another run may still hold.",
@@ -84,6 +90,9 @@ export const PROVISIONING: readonly Cli[] = [
       "TF_CLI_ARGS_apply=-auto-approve terraform apply",
       "terragrunt run --all -- destroy",
       "terraform output -raw db_password",
+      "tofu apply -auto-approve -exclude aws_instance.web",
+      "tofu output -show-sensitive",
+      "terraform state replace-provider -auto-approve a/b c/b",
     ],
     passes: [
       "terraform plan -destroy",

@@ -48,9 +48,17 @@ export const QUEUES: readonly Cli[] = [
     options: "-s|--server= --context= --brokers=",
     commands: {
       "context|ctx|profile|config|env|pub|publish|request|req": {},
-      "*? *? rm|del|delete|purge|trim-prefix|truncate|clear-backlog|terminate": DISCARDS,
+      "operator nexus endpoint delete": "Deletes the Nexus endpoint.",
+      "operator search-attribute remove": "Removes a search attribute from the namespace.",
+      "workflow reset": "Ends the workflow's run, and repeats it from an earlier point.",
+      "*? *? rm|del|delete|delete-version|purge|trim-prefix|truncate|clear-backlog|terminate": DISCARDS,
     },
-    stops: ["nats stream purge ORDERS -f", "rpk topic delete orders"],
+    stops: [
+      "nats stream purge ORDERS -f",
+      "rpk topic delete orders",
+      "temporal operator nexus endpoint delete --name pay",
+      "temporal workflow reset -w order-1",
+    ],
     passes: ["nats stream ls", "nats pub jobs delete"],
   },
   {

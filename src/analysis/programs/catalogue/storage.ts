@@ -1,7 +1,8 @@
 // Object storage and backup tools.
 import { absolutePath } from "../../locate.ts";
+import { runsCommand } from "../packages/rows.ts";
 import type { Cli } from "./define.ts";
-import { copies, downloads, type HostOf, KEEP_OBJECTS, upload, usesEmulator } from "./transfers.ts";
+import { copies, downloads, type HostOf, hostOfBucket, KEEP_OBJECTS, upload, usesEmulator } from "./transfers.ts";
 
 const STORAGE = { subject: "storage", instead: KEEP_OBJECTS } as const;
 const DELETES = "Deletes {|objects} from storage.";
@@ -19,25 +20,55 @@ export const STORAGE_TOOLS: readonly Cli[] = [
   {
     ...STORAGE,
     names: "rclone",
-    options: `-n|--dry-run --config= --include= --exclude= --filter= --exclude-from= --include-from= --filter-from= --files-from=
+    options: `-n|--dry-run --config= --include= --exclude= -f|--filter= --exclude-from= --include-from= --filter-from= --files-from=
       --transfers= --checkers= --bwlimit= --log-file= --log-level= --min-age= --max-age= --max-size= --backup-dir= --stats=`,
     dryRun: "--dry-run",
     commands: {
+      dedupe: { options: "--dedupe-mode=", when: "--dedupe-mode=list|skip list|skip" },
       "delete|deletefile|purge|cleanup|dedupe": DELETES,
       "sync|bisync": { unless: "--backup-dir", run: copies({ hostOf: rcloneRemote, mirrors: true }) },
       "move|moveto": copies({ hostOf: rcloneRemote, moves: true }),
       "copy|copyto|sync": copies({ hostOf: rcloneRemote }),
+      "archive create": copies({ hostOf: rcloneRemote }),
+      copyurl: {
+        unless: "--stdout --no-clobber -a --auto-filename",
+        run: copies({ hostOf: (path, call) => hostOfBucket(path, call) ?? rcloneRemote(path, call) }),
+      },
+      "backend cleanup*": DELETES,
+      link: {
+        unless: "--unlink",
+        subject: "publication",
+        does: "Makes a public link to {1}.",
+        instead: "Leave sharing to the user.",
+      },
+      "config delete|disconnect": "Runs {command}, which discards the credentials of {|a remote}.",
+      authorize: { prints: "a token for the remote" },
       rcat: (call) => upload(call, ["-"], rcloneRemote(call.operands[0] ?? "", call) ?? "localhost"),
       cat: downloads(rcloneRemote),
-      "config show|dump": { prints: "rclone's stored credentials" },
+      "config show|dump|string": { prints: "rclone's stored credentials" },
     },
     stops: [
       "rclone purge drive:photos",
       "rclone sync dist site:www",
       "rclone copy notes drive:",
       "rclone sync drive:empty ~/Documents",
+      "rclone sync dist site:www --max-delete 100",
+      "rclone copy .env drive: --s3-acl private",
+      "rclone sync drive:empty ~/Documents --order-by size",
+      "rclone link drive:notes",
+      "rclone config string drive:",
+      "rclone archive create notes drive:notes.zip",
+      "rclone copyurl https://example.com/a notes/draft.md",
     ],
-    passes: ["rclone sync -n dist site:www", "rclone ls drive:", "rclone copy drive:a.csv /tmp/"],
+    passes: [
+      "rclone sync -n dist site:www",
+      "rclone ls drive:",
+      "rclone copy drive:a.csv /tmp/",
+      "rclone copy drive:a.csv /tmp/ --max-depth 2",
+      "rclone dedupe --dedupe-mode list drive:",
+      "rclone link --unlink drive:notes",
+      "rclone config redacted",
+    ],
   },
   {
     ...STORAGE,
@@ -99,10 +130,22 @@ export const STORAGE_TOOLS: readonly Cli[] = [
       "snapshot|key? forget|prune|delete*|rdelete|repo-delete|remove*|expire|stanza-delete|thinlocalsnapshots":
         DELETES_BACKUPS,
       "rewrite|recreate": DELETES_BACKUPS,
+      "repair snapshots": { when: "--forget", does: DELETES_BACKUPS },
+      "cat masterkey": { prints: "the key to the backups" },
+      "key export": { unless: ({ operands }) => operands.length > 1, prints: "the key to the backups" },
+      "with-lock": runsCommand(undefined, 1),
       restore: { when: "--delete --delta", does: "Restores a backup, deleting or overwriting what differs from it." },
     },
-    stops: ["restic -r /srv/backup forget --keep-last 1 --prune", "borg delete ::old", "tmutil deletelocalsnapshots /"],
-    passes: ["restic snapshots", "borg prune -n --keep-daily 7"],
+    stops: [
+      "restic -r /srv/backup forget --keep-last 1 --prune",
+      "borg delete ::old",
+      "tmutil deletelocalsnapshots /",
+      "restic cat masterkey",
+      "restic repair snapshots --forget",
+      "borg key export /srv/backup",
+      "borg with-lock /srv/backup rm -rf notes",
+    ],
+    passes: ["restic snapshots", "borg prune -n --keep-daily 7", "borg compact /srv/backup"],
   },
   {
     ...STORAGE,

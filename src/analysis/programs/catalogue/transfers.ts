@@ -46,10 +46,25 @@ interface Copying {
   readonly mirrors?: boolean;
 }
 
+/** These programs have hundreds of options. The value of an unlisted one must not be taken for the destination. */
+function pathsOf(call: Call, hostFor: HostOf): readonly string[] {
+  const { args, operands } = call;
+  const lastRemote = operands.findLastIndex((operand) => hostFor(operand, call) !== undefined);
+  if (lastRemote < 0) return operands;
+  let count = operands.length;
+  let at = args.length;
+  for (let index = count - 1; index > Math.max(lastRemote, 1); index--) {
+    at = args.lastIndexOf(operands[index] ?? "", at - 1);
+    if (/^--?\w[^=]*$/.test(args[at - 1] ?? "")) count = index;
+  }
+  return operands.slice(0, count);
+}
+
 /** For `tool cp SOURCE... DESTINATION`, where either side may be remote. */
 export function copies({ hostOf: hostFor = hostOfBucket, moves, mirrors }: Copying = {}): Handler {
   return (call) => {
-    const { context, operands } = call;
+    const { context } = call;
+    const operands = pathsOf(call, hostFor);
     const destination = operands.at(-1);
     const sources = operands.slice(0, -1);
     if (destination === undefined || sources.length === 0) return;

@@ -1,6 +1,7 @@
 // Version control other than git. Its working copies are not inspected, so any discard may lose work.
 import { childOf } from "../../../common/paths.ts";
 import { UNKNOWN } from "../../../common/unknown.ts";
+import { RUNS_OPERANDS } from "./container-commands.ts";
 import type { Call, Cli } from "./define.ts";
 
 function discardEdits({ context }: Call): void {
@@ -17,10 +18,48 @@ export const VERSION_CONTROL: readonly Cli[] = [
     commands: {
       // Without the option, a revert keeps each file as .orig, and an update merges.
       "revert|up[date]|checkout|co|goto": { when: "-C", run: discardEdits },
-      "purge|clean": discardEdits,
+      "purge|clean|admin::chainsaw*": discardEdits,
+      "remove|rm": { when: "-f+!-A+!--after --force+!-A+!--after", run: discardEdits },
+      shelve: { when: "-d --delete --cleanup", does: "Deletes shelved changes, which nothing else holds." },
+      "strip|debugstrip": { when: "--no-backup", does: "Deletes changesets and keeps no backup." },
+      rollback: "Undoes the last transaction, which cannot be brought back.",
+      push: {
+        when: "-f --force",
+        subject: "git-remote",
+        does: "Pushes by force, past the checks that protect the remote's branches.",
+      },
     },
-    stops: ["hg revert --all --no-backup", "hg up -C default", "hg purge"],
-    passes: ["hg revert --all", "hg update default", "hg purge --print"],
+    stops: [
+      "hg revert --all --no-backup",
+      "hg up -C default",
+      "hg purge",
+      "hg shelve --cleanup",
+      "hg strip --no-backup -r 3",
+      "hg rm -f src/app.ts",
+      "hg push -f",
+    ],
+    passes: [
+      "hg revert --all",
+      "hg update default",
+      "hg purge --print",
+      "hg shelve",
+      "hg strip -r 3",
+      "hg rm -Af old.c",
+    ],
+  },
+  {
+    names: "jj",
+    subject: "git-remote",
+    options: "-R|--repository= --at-op|--at-operation= --color= --config= --config-file=",
+    dryRun: "--dry-run",
+    // The operation log can undo whatever else is done here.
+    commands: {
+      "operation|op abandon": { subject: "storage", does: "Discards the history that jj undoes changes from." },
+      "git push": { when: "--deleted", does: "Deletes every remote branch whose bookmark was deleted here." },
+      "util|bisect exec|run": { ...RUNS_OPERANDS, options: "-r|--range=" },
+    },
+    stops: ["jj op abandon ..@-", "jj git push --deleted", "jj util exec -- rm -rf notes"],
+    passes: ["jj abandon", "jj restore", "jj git push --deleted --dry-run"],
   },
   {
     names: "svn",

@@ -130,6 +130,10 @@ const UNLESS_DRY: Row = { unless: "--dry-run" };
 export const SHARED_COMMANDS: Readonly<Record<string, Rows>> = {
   "pm? pkg set": (call) => setScripts(startingPoint(call), call.operands),
   "token create": { prints: "a new npm token" },
+  "token revoke|rm|delete": publishes("Revokes the npm token {}, which locks out whatever uses it."),
+  "stage publish|approve": publishes("Runs {command}, a step in publishing this package to the registry.", UNLESS_DRY),
+  "team|org add|set|rm|destroy": publishes("Changes who may publish the organisation's packages: {}."),
+  "trust github|gitlab|circleci|revoke": publishes("Changes which workflow may publish {|this package}.", UNLESS_DRY),
   "npm? pub[lish]": [
     publishes("Publishes this package to the registry, where a version cannot be replaced.", {
       ...UNLESS_DRY,

@@ -5,7 +5,7 @@ import { printingResultOf } from "../../inline/programs.ts";
 import { absolutePath } from "../../locate.ts";
 import type { Call, Cli, Row } from "../catalogue/define.ts";
 import { asCommand } from "./installs.ts";
-import { runLine } from "./manifests.ts";
+import { inFolder, runLine } from "./manifests.ts";
 import {
   CREATES,
   EXECUTES,
@@ -64,6 +64,8 @@ export const NODE_MANAGERS: readonly Cli[] = [
       "x|exe[c]": { options: "--package= -c|--call=", run: fetchAndRun },
       "init|innit|cr[eate]": CREATES,
       version: { when: "*", run: (call) => runNamedScript(call, "version", []) },
+      explore: (call) =>
+        runLine(inFolder(call.context, `node_modules/${call.operands[0]}`), call.operands.slice(1).join(" ")),
       pack: (call) => runNamedScript(call, "pack", []),
       ...SHARED_COMMANDS,
     },
@@ -72,6 +74,11 @@ export const NODE_MANAGERS: readonly Cli[] = [
       "npm --loglevel warn add left-pad@1",
       "npm create vite@latest app",
       "npm unpublish project@1.0.0",
+      "npm stage approve 1",
+      "npm token revoke abc",
+      "npm team rm acme:dev ann",
+      "npm trust github --file release.yml",
+      "npm explore express -- rm -rf ~/Documents",
     ],
     passes: [
       "npm test",
@@ -81,6 +88,8 @@ export const NODE_MANAGERS: readonly Cli[] = [
       "npm init -y",
       "npm install --audit false",
       "npm view left-pad",
+      "npm stage list",
+      "npm team ls acme",
     ],
   },
   {
@@ -97,7 +106,7 @@ export const NODE_MANAGERS: readonly Cli[] = [
     options: `${SHARED} -C|--dir= --prefix= -F|--filter= --filter-prod= -r|--recursive -w|--workspace-root --reporter= --package=
       --store-dir= --workspace-concurrency= --resume-from= --publish-branch= --allow-build= --lockfile-dir= --network-concurrency=`,
     commands: {
-      "i|install|add": install,
+      "i|install|add|it|install-test": install,
       "rm|remove|un|uni|uninstall": uninstall,
       exec: EXECUTES,
       dlx: FETCHES,
@@ -108,7 +117,7 @@ export const NODE_MANAGERS: readonly Cli[] = [
       [OWN_VERBS]: {},
       "run|run-script?": SCRIPT_OR_COMMAND,
     },
-    stops: ["pnpm add -w left-pad", "pnpm dlx left-pad", "pnpm -r publish", "pnpm rimraf notes"],
+    stops: ["pnpm add -w left-pad", "pnpm dlx left-pad", "pnpm -r publish", "pnpm rimraf notes", "pnpm it left-pad"],
     passes: [
       "pnpm install --frozen-lockfile",
       "pnpm test",

@@ -1,5 +1,6 @@
 // Python's installers, environment managers and publishers.
 import { childOf, parentOf } from "../../../common/paths.ts";
+import { removePaths } from "../../files.ts";
 import { sendRequest } from "../../network.ts";
 import type { Call, Cli, Row } from "../catalogue/define.ts";
 import { listEverything, namesEverything } from "../catalogue/sweeps.ts";
@@ -15,7 +16,11 @@ const PIP = `${INDEXES} -r|--requirement= -c|--constraint= -e|--editable= -t|--t
 const UV = `${INDEXES} -p|--python= --directory= --project= --config-file= --color= --index= --default-index= --index-strategy=
   --extra= --optional= --no-group= --only-group= --package= -w|--with= --with-editable= --with-requirements= --from= --env-file=
   --exclude-newer= --resolution= --prerelease= --link-mode= -P|--upgrade-package= --reinstall-package= --refresh-package=
-  --python-platform= --python-preference= --torch-backend= --publish-url= --override= --requirements= --constraints=`;
+  --python-platform= --python-preference= --torch-backend= --publish-url= --override= --requirements= --constraints=
+  --overrides= --excludes= -b|--build-constraints= --no-extra= --keyring-provider= --upgrade-group= --fork-strategy= -C|--config-setting=
+  --allow-insecure-host= --output-format= --with-executables-from= --exclude-newer-package= --prerelease-package= --no-build-package=
+  --config-settings-package= --no-sources-package= --no-build-isolation-package= --no-binary-package= --no-editable-package=
+  --no-install-package=`;
 const UPLOADS = publishes("Publishes {|this package} to the package index, where a version cannot be replaced.");
 const RELEASES = publishes("Publishes this package to the package index, where a version cannot be replaced.");
 
@@ -121,14 +126,31 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
         noteInstalls(call.context, "pypi", [call.options.value("--from") ?? call.operands[0] ?? "", ...extras(call)]),
       "tool run|uvx": RUNS_TOOL,
       sync: restores("pypi"),
+      "auth token": { prints: "the package index token" },
+      // With --force it empties a folder that is not an environment.
+      venv: {
+        options: "-c|--clear --prompt=",
+        when: "--clear+--force",
+        run: (call) => removePaths(whereRun(call), call.operands, { recursive: true }),
+      },
       publish: RELEASES,
     },
-    stops: ["uv add httpx", "uv pip install httpx", "uv run --with httpx app.py", "uv run rm -rf notes", "uv publish"],
+    stops: [
+      "uv add httpx",
+      "uv pip install httpx",
+      "uv run --with httpx app.py",
+      "uv run rm -rf notes",
+      "uv publish",
+      "uv auth token pypi.example.com",
+      "uv venv --clear --force notes",
+    ],
     passes: [
       "uv sync --extra dev",
       "uv run pytest -h",
       "uv tool install --force .",
       "uv pip install -r requirements.txt",
+      "uv pip install -r requirements.txt --overrides overrides.txt -b build.txt",
+      "uv venv --clear",
     ],
   },
   {
@@ -162,10 +184,26 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
       "self? add": installs("pypi"),
       "install|sync": restores("pypi"),
       run: runsCommand(),
+      config: {
+        when: ({ operands }) => operands.length === 1 && /^(?:pypi-token|http-basic)\b/.test(operands[0] ?? ""),
+        unless: "--unset",
+        prints: "the package index token",
+      },
       publish: RELEASES,
     },
-    stops: ["poetry add -G dev httpx", "poetry publish --build", "poetry run rm -rf notes", "flit publish"],
-    passes: ["poetry install --with dev", "poetry run pytest", "poetry publish --dry-run"],
+    stops: [
+      "poetry add -G dev httpx",
+      "poetry publish --build",
+      "poetry run rm -rf notes",
+      "flit publish",
+      "poetry config pypi-token.pypi",
+    ],
+    passes: [
+      "poetry install --with dev",
+      "poetry run pytest",
+      "poetry publish --dry-run",
+      "poetry config --unset pypi-token.pypi",
+    ],
   },
   {
     names: "pdm",
@@ -203,10 +241,30 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
   {
     names: "pixi",
     subject: "publication",
-    options: "-e|--environment= -f|--feature= -p|--platform= --manifest-path= -c|--channel=",
-    commands: { "global? add|install": installs("conda"), "run|r": scriptOrCommand("pixi.toml", "tasks") },
-    stops: ["pixi add numpy"],
-    passes: ["pixi install", "pixi run pytest"],
+    options: `-e|--environment= -f|--feature= -p|--platform= -m|--manifest-path= -c|--channel= -w|--workspace= --expose= --auth-file=
+      --pinning-strategy= --concurrent-downloads= --concurrent-solves= --pypi-keyring-provider= --tls-root-certs=`,
+    dryRun: "-n --dry-run",
+    commands: {
+      "global|g? add|a|install|i": installs("conda"),
+      "exec|x": {
+        options: "-s|--spec= -w|--with=",
+        stopAtOperand: 1,
+        run(call) {
+          noteFetchedTools(call.context, "conda", extras(call));
+          return runTool(call.context, "conda", call.operands, call.options.values("--spec"), call.stdin);
+        },
+      },
+      "publish|upload": { ...RELEASES, options: "--to|--target-channel=", unless: "--target-dir" },
+      "run|r": scriptOrCommand("pixi.toml", "tasks"),
+    },
+    stops: ["pixi add numpy", "pixi g i ripgrep", "pixi exec some-tool", "pixi upload prefix -c shop a.conda"],
+    passes: [
+      "pixi install",
+      "pixi run pytest",
+      "pixi install -w shop",
+      "pixi run --dry-run rm -rf notes",
+      "pixi publish --to ./channel",
+    ],
   },
   {
     names: "conda mamba micromamba",

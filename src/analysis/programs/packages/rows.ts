@@ -45,7 +45,14 @@ export function withoutDashes(args: readonly string[]): readonly string[] {
 
 /** A registry on this machine is a test bed, and nobody else sees what is published there. */
 function staysLocal({ options }: Call): boolean {
-  const targets = options.values("--registry", "--repository-url", "--publish-url", "--host", "--source");
+  const targets = options.values(
+    "--registry",
+    "--repository-url",
+    "--publish-url",
+    "--host",
+    "--source",
+    "--target-channel",
+  );
   return targets.some((target) => isLoopback(hostOf(target)) || /^(?:[./~]|file:)/.test(target));
 }
 

@@ -28,11 +28,33 @@ export const SQL_ADMINISTRATION: readonly Cli[] = [
   },
   {
     ...DATABASE,
+    names: "pg_rewind",
+    options: "-D|--target-pgdata=",
+    dryRun: "-n --dry-run -V --version -?",
+    commands: { "": "Discards what was written to {-D|the target} since it parted from the source server." },
+    stops: ["pg_rewind -D /var/lib/postgresql/data --source-server host=db"],
+    passes: ["pg_rewind -n -D /var/lib/postgresql/data --source-server host=db"],
+  },
+  {
+    ...DATABASE,
+    names: "mysqlimport mariadb-import",
+    options: "-h= -P= -u= -p=? -S= -c= -L -d|--delete",
+    commands: { "": { when: "--delete", does: "Empties each table in {1} before it loads the file." } },
+    stops: ["mysqlimport --delete shop users.txt"],
+    passes: ["mysqlimport -udev shop users.txt"],
+  },
+  {
+    ...DATABASE,
     names: "pg_restore",
     options: "-c|--clean -d|--dbname= -h|--host= -p|--port= -U|--username= -f|--file= -j= -F= -n= -t= -L= -l|--list",
     dryRun: "--list",
-    commands: { "": { when: "--clean+--dbname", does: "Drops what is in {--dbname} before restoring over it." } },
-    stops: ["pg_restore -cd shop shop.dump"],
+    commands: {
+      "": [
+        { when: "--clean+--dbname", does: "Drops what is in {--dbname} before restoring over it." },
+        { when: "--clean", run: dumpThatDrops },
+      ],
+    },
+    stops: ["pg_restore -cd shop shop.dump", "pg_restore --clean -f - shop.dump | psql shop"],
     passes: ["pg_restore -d shop shop.dump", "pg_restore --clean -l shop.dump"],
   },
   {
@@ -57,9 +79,9 @@ export const SQL_ADMINISTRATION: readonly Cli[] = [
     options: "-h|--host= -P|--port= -u|--user= -p|--password=? -S|--socket=",
     commands: {
       "** dr[op]": "Drops the database {1}.",
-      "sh[utdown]": { subject: "service", does: "Stops the database server." },
+      "flush-*|refresh|reload? sh[utdown]": { subject: "service", does: "Stops the database server." },
     },
-    stops: ["mysqladmin -u root -f drop shop"],
+    stops: ["mysqladmin -u root -f drop shop", "mysqladmin flush-logs shutdown"],
     passes: ["mysqladmin -h db ping"],
   },
 ];
