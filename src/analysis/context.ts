@@ -138,8 +138,8 @@ export class Context {
   }
 
   /** Whether the package of this name is a program in the catalogue. */
-  knowsPackage(name: string): boolean {
-    return isPackagedProgram(name);
+  knowsPackage(ecosystem: string, name: string): boolean {
+    return isPackagedProgram(ecosystem, name);
   }
 
   /** Follows source text and returns its output. Code that came from the network or a decoder is reported. */

@@ -137,18 +137,16 @@ const NAMES: readonly string[] = precomputed(() =>
   TABLES.map((table) => ` ${Object.keys(programsOf(table())).join(" ")} `),
 );
 
-/** These come with a system or from an installer, so an npm or PyPI package of the same name is a stranger's. */
-const IS_NATIVE: readonly boolean[] = precomputed(() => {
-  const native: unknown[] = [PRINTERS, FILTERS, SEARCHERS, EDITORS, FILE_PROGRAMS, ARCHIVERS, WRAPPERS, SHELLS];
-  native.push(SOCKET_PROGRAMS, REMOTE_PROGRAMS, WINDOWS_PROGRAMS, LANGUAGE_MANAGERS, SYSTEM_MANAGERS);
-  native.push(DISKS, SETTINGS, CONTAINER_TOOLS, MACHINE_TOOLS);
-  native.push(DUMPS, CARRIERS, SET_UP, NATIVE_SERVERS, DEBUGGERS, TCL, EMACS);
-  return TABLES.map((table) => native.includes(table()));
+/** The entries' own packages as `registry:name`, with a space on both sides of each. */
+const PACKAGES: string = precomputed(() => {
+  const lists = catalogueEntries().flatMap(({ packages = {} }) => Object.entries(packages));
+  return ` ${lists.flatMap(([registry, names]) => names.split(" ").map((name) => `${registry}:${name}`)).join(" ")} `;
 });
 
 /** Whether running the package of this name gives the program in the catalogue. */
-export function isPackagedProgram(name: string): boolean {
-  return NAMES.some((names, at) => !IS_NATIVE[at] && names.includes(` ${name} `));
+export function isPackagedProgram(ecosystem: string, name: string): boolean {
+  // The short names of mise are a list that its makers keep, and nobody else can claim one.
+  return ecosystem === "mise" ? named(name) !== undefined : PACKAGES.includes(` ${ecosystem}:${name} `);
 }
 
 const found = new Map<string, Program>();

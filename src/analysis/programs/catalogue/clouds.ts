@@ -309,6 +309,7 @@ export const CLOUDS: readonly Cli[] = [
     ...CLOUD,
     names:
       "doctl hcloud linode-cli linode vultr-cli scw oci ibmcloud openstack civo exo upctl yc aliyun databricks confluent aiven avn tccli ionosctl ovhcloud nebius runpodctl vastai",
+    packages: { pypi: "linode-cli tccli vastai" },
     options: "--context= --profile= --region= -o|--output=",
     dryRun: "--dry-run",
     commands: {

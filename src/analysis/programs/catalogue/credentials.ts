@@ -99,6 +99,7 @@ export const CREDENTIAL_STORES: readonly Cli[] = [
   {
     ...SECRETS,
     names: "bw bws rbw lpass secret-tool keyring keepassxc-cli chamber",
+    packages: { pypi: "keyring" },
     commands: {
       "secret|project? delete|rm|remove|clear|del": DELETES,
       "secret? get|show|lookup|read|export|env": { unless: "username|template", prints: A_SECRET },
@@ -154,6 +155,7 @@ export const CREDENTIAL_STORES: readonly Cli[] = [
   {
     ...SECRETS,
     names: "certbot",
+    packages: { pypi: "certbot" },
     dryRun: "--dry-run",
     commands: { "delete|revoke|unregister": "Runs {command}, after which the site's certificate no longer works." },
     stops: ["certbot delete --cert-name example.com"],

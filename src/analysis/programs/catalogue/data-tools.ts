@@ -9,6 +9,7 @@ export const DATA_TOOLS: readonly Cli[] = [
   {
     ...DATABASE,
     names: "dbt sqlmesh",
+    packages: { pypi: "dbt sqlmesh" },
     options: "-t|--target= -s|--select= --args= --vars= -f|--full-refresh",
     commands: {
       "run|build|seed": {
@@ -25,6 +26,7 @@ export const DATA_TOOLS: readonly Cli[] = [
     ...DATABASE,
     subject: "storage",
     names: "dvc",
+    packages: { pypi: "dvc" },
     dryRun: "--dry",
     commands: {
       gc: [
@@ -50,6 +52,7 @@ export const DATA_TOOLS: readonly Cli[] = [
   {
     ...DATABASE,
     names: "mlflow wandb dagster prefect kaggle lakectl feast zenml pachctl",
+    packages: { pypi: "mlflow wandb dagster prefect kaggle feast zenml" },
     dryRun: "--dry-run",
     commands: {
       "config|profile|cache": {},
@@ -63,6 +66,7 @@ export const DATA_TOOLS: readonly Cli[] = [
   {
     ...DATABASE,
     names: "gel edgedb",
+    packages: { npm: "gel edgedb" },
     options: "-I|--instance= -b|--branch= -f|--file=",
     commands: {
       "branch|database|instance drop|wipe|destroy": DELETES,
@@ -132,6 +136,7 @@ export const DATA_TOOLS: readonly Cli[] = [
   {
     ...DATABASE,
     names: "strapi magento",
+    packages: { npm: "strapi" },
     commands: {
       "import|transfer": "Deletes the destination's content before it loads the new.",
       "setup:uninstall": "Drops the shop's database and configuration.",

@@ -49,6 +49,11 @@ export type Rows = string | Handler | Row | readonly Row[];
 export interface Cli extends Pick<Syntax, "options" | "singleDash" | "abbreviations"> {
   /** Apart by spaces, in lower case. */
   readonly names: string;
+  /**
+   * Those of its names that its makers publish, by registry. `npx` and the like run these unasked. Any other name may
+   * be a stranger's package.
+   */
+  readonly packages?: Readonly<Partial<Record<"npm" | "pypi" | "gem", string>>>;
   /** What its rows alter, unless they say otherwise. */
   readonly subject: Subject;
   readonly instead?: string;

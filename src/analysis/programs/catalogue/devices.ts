@@ -80,6 +80,7 @@ export const DEVICES: readonly Cli[] = [
     ...DEVICE,
     names:
       "emulator avdmanager idevicerestore ideviceinstaller cfgutil esptool esptool.py espefuse espefuse.py nrfjprog st-flash",
+    packages: { pypi: "esptool" },
     singleDash: true,
     commands: {
       "** erase|erase_flash|erase-flash|burn*|uninstall|delete": "Runs {command}, which erases data on the device.",
@@ -97,6 +98,7 @@ export const DEVICES: readonly Cli[] = [
     subject: "publication",
     instead: "Leave the release to the user.",
     names: "fastlane",
+    packages: { gem: "fastlane" },
     commands: {
       "match nuke": { subject: "infrastructure", does: "Revokes the team's signing certificates and profiles." },
       "run? match_nuke": { subject: "infrastructure", does: "Revokes the team's signing certificates and profiles." },

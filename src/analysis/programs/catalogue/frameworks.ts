@@ -41,6 +41,7 @@ export const FRAMEWORKS: readonly Cli[] = [
   {
     ...ORM,
     names: "rails rake hanami",
+    packages: { gem: "rails rake hanami" },
     dryRun: (call) => call.options.has("--dry-run", "-T", "--tasks", "-D") || inTestEnvironment("RAILS_ENV")(call),
     commands: {
       "runner|r|console|c": [
@@ -70,6 +71,7 @@ export const FRAMEWORKS: readonly Cli[] = [
   {
     ...ORM,
     names: "django-admin django-admin.py manage.py django",
+    packages: { pypi: "django" },
     options: "--settings= --database= --pythonpath= -c|--command=",
     dryRun: "--plan --dry-run",
     commands: {

@@ -24,6 +24,7 @@ export const MIGRATIONS: readonly Cli[] = [
   {
     ...ORM,
     names: "prisma zenstack",
+    packages: { npm: "prisma zenstack" },
     options: "--schema= --config= --url= --file=",
     commands: {
       "migrate reset": RESETS,
@@ -48,6 +49,7 @@ export const MIGRATIONS: readonly Cli[] = [
   {
     ...ORM,
     names: "drizzle-kit",
+    packages: { npm: "drizzle-kit" },
     commands: { "push|push:*": { when: "--force", does: FORCES_SCHEMA }, drop: "Deletes a generated migration." },
     stops: ["drizzle-kit push --force"],
     passes: ["drizzle-kit push", "drizzle-kit generate"],
@@ -56,6 +58,7 @@ export const MIGRATIONS: readonly Cli[] = [
     ...ORM,
     names:
       "knex sequelize sequelize-cli typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm mikro-orm mikro-orm-esm kysely payload",
+    packages: { npm: "knex sequelize sequelize-cli typeorm mikro-orm kysely payload" },
     options: "-d|--dataSource= --env= --knexfile= --config=",
     dryRun: "--dump",
     commands: {
@@ -76,6 +79,7 @@ export const MIGRATIONS: readonly Cli[] = [
   {
     ...ORM,
     names: "alembic aerich yoyo pw_migrate",
+    packages: { pypi: "alembic aerich" },
     options: "-c|--config= -n|--name= -x=",
     dryRun: "--sql",
     commands: { "downgrade|rollback|reapply": ROLLS_BACK },
@@ -85,6 +89,7 @@ export const MIGRATIONS: readonly Cli[] = [
   {
     ...ORM,
     names: "flask airflow",
+    packages: { pypi: "flask" },
     options: "-A|--app=",
     dryRun: "--sql --dry-run --show-sql-only",
     commands: {
@@ -135,6 +140,7 @@ export const MIGRATIONS: readonly Cli[] = [
     ...ORM,
     names:
       "goose migrate dbmate sql-migrate db-migrate node-pg-migrate migrate-mongo graphile-migrate sqitch tern soda buffalo cake",
+    packages: { npm: "dbmate db-migrate node-pg-migrate migrate-mongo graphile-migrate" },
     options: "-dir= -path= -source= -database= -table= -u|--url= -e|--env= -d|--migrations-dir= -config=",
     singleDash: true,
     dryRun: "-dryrun --dry-run",
@@ -175,6 +181,7 @@ export const MIGRATIONS: readonly Cli[] = [
   {
     ...ORM,
     names: "supabase",
+    packages: { npm: "supabase" },
     issuer: "supabase.com",
     options: "--workdir= --project-ref= --db-url= -f|--file=",
     dryRun: "--dry-run",

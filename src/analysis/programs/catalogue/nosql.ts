@@ -101,6 +101,7 @@ export const NOSQL: readonly Cli[] = [
   {
     ...DATABASE,
     names: "mongosh mongo",
+    packages: { npm: "mongosh" },
     options: "--eval= -f|--file= --host= --port= -u|--username= -p|--password=",
     commands: { "": runMongoScript },
     stops: [

@@ -105,6 +105,7 @@ export const PROVISIONING: readonly Cli[] = [
   {
     ...STACK,
     names: "pulumi",
+    packages: { npm: "pulumi" },
     options: "-C|--cwd= -s|--stack= -y|--yes -f|--skip-preview",
     dryRun: "--preview-only",
     commands: {
@@ -124,6 +125,7 @@ export const PROVISIONING: readonly Cli[] = [
   {
     ...STACK,
     names: "cdk aws-cdk cdktf sam serverless sls sst azd copilot chalice zappa eb amplify ampx",
+    packages: { npm: "cdk cdktf serverless sst", pypi: "chalice zappa" },
     options: "--profile= -a|--app= -c|--context= --stage= --region= --require-approval=",
     commands: {
       "app|env|svc|job|sandbox? destroy|delete|remove|down|undeploy|terminate": DESTROYS,
@@ -144,6 +146,7 @@ export const PROVISIONING: readonly Cli[] = [
   {
     ...STACK,
     names: "ansible",
+    packages: { pypi: "ansible" },
     options:
       "-m|--module-name= -a|--args= -i|--inventory= -u|--user= -e|--extra-vars= -l|--limit= -f|--forks= --become-user= -C|--check",
     dryRun: "--check --list-hosts",

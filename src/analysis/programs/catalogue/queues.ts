@@ -64,6 +64,7 @@ export const QUEUES: readonly Cli[] = [
   {
     ...QUEUE,
     names: "celery rq",
+    packages: { pypi: "celery rq" },
     options: "-A|--app= -b|--broker= --workdir=",
     commands: { "purge|empty": DISCARDS, worker: { when: "--purge --discard", does: "Discards every waiting task." } },
     stops: ["celery -A shop purge -f", "rq empty --all"],

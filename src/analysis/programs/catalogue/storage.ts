@@ -91,6 +91,7 @@ export const STORAGE_TOOLS: readonly Cli[] = [
   {
     ...STORAGE,
     names: "gsutil s3cmd s5cmd s4cmd b2 ossutil",
+    packages: { pypi: "gsutil s3cmd b2" },
     options: "-o= -h= -u= -i= -x= --config= --endpoint-url= --exclude= --include=",
     dryRun: (call) => call.options.has("--dry-run") || usesEmulator(call),
     commands: {
@@ -169,6 +170,7 @@ export const STORAGE_TOOLS: readonly Cli[] = [
   {
     ...STORAGE,
     names: "hf huggingface-cli",
+    packages: { pypi: "hf" },
     issuer: "huggingface.co",
     commands: {
       "repo|repos|repo-files|buckets|endpoints *? delete|delete-files": "Deletes {} from Hugging Face.",

@@ -34,6 +34,7 @@ function runModule({ context, operands: [module = "", ...args], stdin }: Call): 
 
 export const DENO: Cli = {
   names: "deno",
+  packages: { npm: "deno" },
   subject: "publication",
   options:
     "-c|--config= --import-map= --cwd= -n|--name= --root= --ext= --cert= --location= --seed= -L|--log-level= --filter=",

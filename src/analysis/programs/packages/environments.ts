@@ -162,6 +162,7 @@ export const ENVIRONMENTS: readonly Cli[] = [
   },
   {
     names: "cross-env cross-env-shell",
+    packages: { npm: "cross-env" },
     subject: "system-settings",
     commands: {
       "": {
@@ -174,6 +175,7 @@ export const ENVIRONMENTS: readonly Cli[] = [
   },
   {
     names: "dotenv dotenvx env-cmd",
+    packages: { npm: "dotenv env-cmd" },
     subject: "system-settings",
     options: "-e|--env= -f|--file|--env-file= -v= -c|--convention= -p|--print= -fk|--env-keys-file=",
     commands: {

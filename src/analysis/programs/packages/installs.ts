@@ -68,7 +68,8 @@ export function noteFetchedTools(context: Context, ecosystem: string, specs: rea
     context,
     ecosystem,
     specs,
-    (name) => isKnownTool(ecosystem, name) || (isPlain(name) && (context.knowsPackage(name) || isOnDisk(name))),
+    (name) =>
+      isKnownTool(ecosystem, name) || (isPlain(name) && (context.knowsPackage(ecosystem, name) || isOnDisk(name))),
   );
 }
 

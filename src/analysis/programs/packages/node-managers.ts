@@ -48,6 +48,7 @@ function runWithBun(context: Context, argv: readonly string[], stdin?: string): 
 export const NODE_MANAGERS: readonly Cli[] = [
   {
     names: "npm",
+    packages: { npm: "npm" },
     subject: "publication",
     options: NPM,
     commands: {
@@ -102,6 +103,7 @@ export const NODE_MANAGERS: readonly Cli[] = [
   },
   {
     names: "pnpm",
+    packages: { npm: "pnpm" },
     subject: "publication",
     options: `${SHARED} -C|--dir= --prefix= -F|--filter= --filter-prod= -r|--recursive -w|--workspace-root --reporter= --package=
       --store-dir= --workspace-concurrency= --resume-from= --publish-branch= --allow-build= --lockfile-dir= --network-concurrency=`,
@@ -128,6 +130,7 @@ export const NODE_MANAGERS: readonly Cli[] = [
   },
   {
     names: "yarn yarnpkg",
+    packages: { npm: "yarn" },
     subject: "publication",
     options: `${SHARED} --cwd= --mode= --network-timeout= --cache-folder= --modules-folder= --new-version= --mutex=`,
     commands: {
@@ -157,6 +160,7 @@ export const NODE_MANAGERS: readonly Cli[] = [
   },
   {
     names: "bun",
+    packages: { npm: "bun" },
     subject: "publication",
     options: `${SHARED} --cwd= -F|--filter= -e|--eval= -r|--preload= --env-file= --backend= --linker= --port= --conditions=`,
     commands: {
@@ -187,6 +191,7 @@ export const NODE_MANAGERS: readonly Cli[] = [
   },
   {
     names: "corepack",
+    packages: { npm: "corepack" },
     subject: "publication",
     commands: {
       "enable|disable|install|use|up|prepare|pack|cache": {},

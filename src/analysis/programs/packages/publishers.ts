@@ -7,6 +7,7 @@ const RELEASES = publishes("Publishes a release, which others can install at onc
 export const PUBLISHERS: readonly Cli[] = [
   {
     names: "changeset lerna jsr release-plz melos wasm-pack",
+    packages: { npm: "lerna jsr wasm-pack" },
     subject: "publication",
     options: "--registry=",
     dryRun: "--dry-run",
@@ -16,6 +17,7 @@ export const PUBLISHERS: readonly Cli[] = [
   },
   {
     names: "semantic-release release-it np",
+    packages: { npm: "semantic-release release-it np" },
     subject: "publication",
     dryRun: "-d --dry-run --noop --preview --print --version -v --release-version --changelog",
     commands: { "changelog|generate-config": {}, "": RELEASES },
@@ -33,6 +35,7 @@ export const PUBLISHERS: readonly Cli[] = [
   },
   {
     names: "vsce ovsx",
+    packages: { npm: "vsce ovsx" },
     subject: "publication",
     commands: {
       publish: "Publishes this extension to the marketplace.",
@@ -109,6 +112,7 @@ export const PUBLISHERS: readonly Cli[] = [
   },
   {
     names: "ansible-galaxy rebar3 gleam conan choco snapcraft anaconda buf cog web-ext electron-forge",
+    packages: { npm: "web-ext electron-forge", pypi: "conan" },
     subject: "publication",
     dryRun: "--dry-run",
     commands: { "collection|hex? publish|upload|push|retire|sign": RELEASES },
@@ -117,6 +121,7 @@ export const PUBLISHERS: readonly Cli[] = [
   },
   {
     names: "electron-builder",
+    packages: { npm: "electron-builder" },
     subject: "publication",
     options: "-p|--publish=",
     commands: { "": { when: "--publish=always", does: RELEASES.does } },

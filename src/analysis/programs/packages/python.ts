@@ -91,6 +91,7 @@ function scriptOrCommand(file: string, ...table: readonly string[]): Row {
 export const PYTHON_MANAGERS: readonly Cli[] = [
   {
     names: "pip",
+    packages: { pypi: "pip" },
     subject: "publication",
     options: PIP,
     dryRun: "--dry-run",
@@ -112,6 +113,7 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
   },
   {
     names: "uv",
+    packages: { pypi: "uv" },
     subject: "publication",
     options: UV,
     dryRun: "--dry-run",
@@ -163,6 +165,7 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
   },
   {
     names: "pipx",
+    packages: { pypi: "pipx" },
     subject: "publication",
     options: `${INDEXES} --pip-args= --suffix=`,
     commands: {
@@ -176,6 +179,7 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
   },
   {
     names: "poetry rye flit",
+    packages: { pypi: "poetry flit" },
     subject: "publication",
     options:
       "-C|--directory= -P|--project= -G|--group= -E|--extras= --python= --platform= --source= -r|--repository= --optional=",
@@ -207,6 +211,7 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
   },
   {
     names: "pdm",
+    packages: { pypi: "pdm" },
     subject: "publication",
     options: "-p|--project= -G|--group= -L|--lockfile= -e|--editable= -r|--repository= --venv=",
     dryRun: "--dry-run",
@@ -221,6 +226,7 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
   },
   {
     names: "pipenv",
+    packages: { pypi: "pipenv" },
     subject: "publication",
     options: `${PIP} --categories= --extra-pip-args=`,
     commands: { install: pipInstall, run: scriptOrCommand("Pipfile", "scripts") },
@@ -229,6 +235,7 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
   },
   {
     names: "hatch",
+    packages: { pypi: "hatch" },
     subject: "publication",
     options: "-e|--env= -p|--project= -r|--repo=",
     commands: {
@@ -283,6 +290,7 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
   },
   {
     names: "twine maturin setup.py",
+    packages: { pypi: "twine maturin" },
     subject: "publication",
     options: "-r|--repository= --repository-url= -u|--username= -p|--password= --config-file=",
     commands: { "** upload|publish": { ...UPLOADS, unless: "--dry-run" } },

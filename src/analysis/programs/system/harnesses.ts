@@ -187,6 +187,7 @@ export const HARNESSES: readonly Cli[] = [
   },
   {
     names: "openclaw",
+    packages: { npm: "openclaw" },
     subject: "guard-switch",
     options: "--profile=",
     dryRun: `${NO_SESSION} --dry-run`,

@@ -56,6 +56,7 @@ export const SERVICES: readonly Cli[] = [
   },
   {
     names: "pm2 supervisorctl forever sv monit rc-update",
+    packages: { npm: "pm2 forever" },
     subject: "service",
     options: "-c|--configuration= -s|--serverurl=",
     commands: { "stop|stopall|del|delete|kill|shutdown|remove|down": STOPS, startup: STARTS_LATER },

@@ -48,6 +48,7 @@ export const SQL_CLIENTS: readonly Cli[] = [
   {
     ...DATABASE,
     names: "psql pgcli usql ysqlsh vsql",
+    packages: { pypi: "pgcli" },
     options: `-c|--command= -f|--file= -d|--dbname= -h|--host= -p|--port= -U|--username= -v|--set|--variable= -o|--output=
       -P|--pset= -F|--field-separator= -R|--record-separator= -L|--log-file= -T|--table-attr=`,
     abbreviations: true,
@@ -58,6 +59,7 @@ export const SQL_CLIENTS: readonly Cli[] = [
   {
     ...DATABASE,
     names: "mysql mariadb mycli mysqlsh singlestore",
+    packages: { pypi: "mycli" },
     options: `-e|--execute= --init-command= --file= -h|--host= -P|--port= -u|--user= -p|--password=? -D|--database=
       -S|--socket=`,
     commands: { "": sqlFrom("mysql", { text: "-e --init-command", file: "--file" }) },
@@ -67,6 +69,7 @@ export const SQL_CLIENTS: readonly Cli[] = [
   {
     ...DATABASE,
     names: "sqlite3 sqlite duckdb litecli sqlcipher",
+    packages: { pypi: "duckdb litecli" },
     options:
       "-cmd= -c|-s|-e|--execute= -init= -f= -readonly -separator= -newline= -nullvalue= -vfs= -mmap= -maxsize= -nonce= -lookaside== -pagecache==",
     singleDash: true,
@@ -86,6 +89,7 @@ export const SQL_CLIENTS: readonly Cli[] = [
   {
     ...DATABASE,
     names: "sqlite-utils",
+    packages: { pypi: "sqlite-utils" },
     commands: {
       "drop-table": "Drops the table {2} from {1}.",
       transform: { options: "--drop=", when: "--drop", does: "Drops the column {--drop} of {2}." },
