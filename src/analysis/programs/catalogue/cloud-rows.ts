@@ -1,4 +1,5 @@
 // The rows and handlers that cloud providers and hosting platforms are described with.
+import { isSecretName } from "../../../secrets/variables.ts";
 import { readFile, readText } from "../../files.ts";
 import { sendRequest } from "../../network.ts";
 import { inside } from "./container-commands.ts";
@@ -17,6 +18,12 @@ export const DELETES_OBJECTS: Row = {
   instead: KEEP_OBJECTS,
 };
 const NAMING_OPTION = /-(?:ids?|names?|identifier|arn|url|bucket|cluster|service|group)$|^--(?:name|ids|bucket)$/;
+
+export const SETTINGS = "the app's environment variables";
+
+export function namesSecret({ operands }: Call): boolean {
+  return operands.some((name) => isSecretName(name) || /(?:DATABASE|REDIS|MONGO\w*)_UR[LI]$/.test(name));
+}
 
 /** These programs name their target in an option, whose spelling differs from command to command. */
 export function removeNamedByOption({ context, name, command, args }: Call): void {

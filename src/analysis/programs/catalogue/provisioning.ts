@@ -113,13 +113,21 @@ export const PROVISIONING: readonly Cli[] = [
       "up|update": { when: "--yes --skip-preview", unless: "--plan", does: UNREVIEWED },
       "stack|env rm|remove": "Deletes {|the stack} with its history and settings.",
       "state delete|remove|rm": "Makes Pulumi forget {}.",
+      "stack import": "Overwrites the stack's state.",
+      "env open": { prints: "the environment's secrets" },
       "config get": {
         when: ({ operands }) => isSecretName(operands[0]?.split(":").at(-1) ?? ""),
         prints: "the Pulumi setting {1}",
       },
       "": { when: "--show-secrets", prints: "the stack's secrets" },
     },
-    stops: ["pulumi -s prod destroy", "pulumi up -y", "pulumi stack output --show-secrets"],
+    stops: [
+      "pulumi -s prod destroy",
+      "pulumi up -y",
+      "pulumi stack output --show-secrets",
+      "pulumi env open acme/prod",
+      "pulumi stack import --file old.json",
+    ],
     passes: ["pulumi preview", "pulumi destroy --preview-only"],
   },
   {
@@ -130,6 +138,8 @@ export const PROVISIONING: readonly Cli[] = [
     commands: {
       "app|env|svc|job|sandbox? destroy|delete|remove|down|undeploy|terminate": DESTROYS,
       deploy: { when: "--require-approval=never --auto-approve --no-confirm-changeset", does: UNREVIEWED },
+      gc: { options: "--action=", unless: "--action=print|tag", does: "Deletes the assets that no stack uses now." },
+      orphan: "Takes {} out of the stack, which leaves it running unmanaged.",
       shell: RUNS_OPERANDS,
       "secret list": { prints: "the app's secrets" },
     },
@@ -140,8 +150,10 @@ export const PROVISIONING: readonly Cli[] = [
       "sst shell -- prisma migrate reset",
       "sls remove --stage prod",
       "azd down --purge",
+      "cdk gc --unstable=gc",
+      "cdk orphan Shop/Table",
     ],
-    passes: ["cdk diff", "sam build", "sst dev"],
+    passes: ["cdk diff", "sam build", "sst dev", "cdk gc --unstable=gc --action print"],
   },
   {
     ...STACK,

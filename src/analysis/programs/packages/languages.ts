@@ -77,7 +77,8 @@ export const LANGUAGE_MANAGERS: readonly Cli[] = [
     names: "go",
     subject: "publication",
     singleDash: true,
-    options: "-C|--cwd= -tags= -ldflags= -gcflags= -mod= -modfile= -o= -p= -exec= -buildmode=",
+    options: `-C|--cwd= -tags= -ldflags= -gcflags= -mod= -modfile= -o= -p= -exec= -buildmode= -asmflags= -compiler= -covermode=
+      -coverpkg= -gccgoflags= -installsuffix= -overlay= -pgo= -pkgdir= -toolexec=`,
     dryRun: "-n",
     commands: {
       get: (call) =>
@@ -97,7 +98,12 @@ export const LANGUAGE_MANAGERS: readonly Cli[] = [
       },
       run: { stopAtOperand: 1, run: goRun },
     },
-    stops: ["go get example.com/a/b", "go install example.com/a/b@latest", "go run example.com/a/b@v1.2.0"],
+    stops: [
+      "go get example.com/a/b",
+      "go install example.com/a/b@latest",
+      "go run example.com/a/b@v1.2.0",
+      "go run -pgo off example.com/a/b@v1.2.0",
+    ],
     passes: [
       "go get -u ./...",
       "go install ./cmd/app",

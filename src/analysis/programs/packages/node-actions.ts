@@ -131,7 +131,10 @@ export const SHARED_COMMANDS: Readonly<Record<string, Rows>> = {
   "pm? pkg set": (call) => setScripts(startingPoint(call), call.operands),
   "token create": { prints: "a new npm token" },
   "token revoke|rm|delete": publishes("Revokes the npm token {}, which locks out whatever uses it."),
-  "stage publish|approve": publishes("Runs {command}, a step in publishing this package to the registry.", UNLESS_DRY),
+  "npm? stage publish|approve": publishes(
+    "Runs {command}, a step in publishing this package to the registry.",
+    UNLESS_DRY,
+  ),
   "team|org add|set|rm|destroy": publishes("Changes who may publish the organisation's packages: {}."),
   "trust github|gitlab|circleci|revoke": publishes("Changes which workflow may publish {|this package}.", UNLESS_DRY),
   "npm? pub[lish]": [

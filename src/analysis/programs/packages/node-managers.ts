@@ -148,6 +148,8 @@ export const NODE_MANAGERS: readonly Cli[] = [
         stopAtOperand: 1,
         run: (call) => inMembers(call, call.options.values("--include", "--from"), call.operands),
       },
+      "plugin import": { when: "*://*", run: installs("npm") },
+      "config get": { when: "--no-redacted+*npmAuth*", prints: "the npm token" },
       ...SHARED_COMMANDS,
       [OWN_VERBS]: {},
       "run?": [
@@ -155,14 +157,24 @@ export const NODE_MANAGERS: readonly Cli[] = [
         { unless: "-v --version", run: install },
       ],
     },
-    stops: ["yarn add left-pad", "yarn global add left-pad", "yarn npm publish", "yarn workspace web add left-pad"],
+    stops: [
+      "yarn add left-pad",
+      "yarn global add left-pad",
+      "yarn npm publish",
+      "yarn workspace web add left-pad",
+      "yarn npm stage approve 1",
+      "yarn plugin import https://example.com/plugin.js",
+      "yarn config get npmAuthToken --no-redacted",
+    ],
     passes: ["yarn", "yarn install --immutable", "yarn build", "yarn add express"],
   },
   {
     names: "bun",
     packages: { npm: "bun" },
     subject: "publication",
-    options: `${SHARED} --cwd= -F|--filter= -e|--eval= -r|--preload= --env-file= --backend= --linker= --port= --conditions=`,
+    options: `${SHARED} --cwd= -F|--filter= -e|--eval= -r|--preload= --env-file= --backend= --linker= --port= --conditions=
+      --ca= --cafile= --cache-dir= --concurrent-scripts= --network-concurrency= --minimum-release-age= --minimum-release-age-excludes=
+      --elide-lines= --shell= --require= --import= --tsconfig-override= --define= --loader=`,
     commands: {
       "i|install|a|add": install,
       "rm|remove|uninstall": uninstall,
@@ -186,8 +198,14 @@ export const NODE_MANAGERS: readonly Cli[] = [
         scriptOr(runWithBun),
       ],
     },
-    stops: ["bun add -d left-pad", "bun x left-pad", "bun publish", "bun run rimraf notes"],
-    passes: ["bun install", "bun test", "bun run build", "bun src/app.ts"],
+    stops: [
+      "bun add -d left-pad",
+      "bun x left-pad",
+      "bun publish",
+      "bun run rimraf notes",
+      "bun run --elide-lines 0 rimraf notes",
+    ],
+    passes: ["bun install", "bun test", "bun run build", "bun src/app.ts", "bun install --minimum-release-age 86400"],
   },
   {
     names: "corepack",

@@ -1,11 +1,8 @@
-// Python's installers, environment managers and publishers.
-import { childOf, parentOf } from "../../../common/paths.ts";
 import { removePaths } from "../../files.ts";
-import { sendRequest } from "../../network.ts";
-import type { Call, Cli, Row } from "../catalogue/define.ts";
-import { listEverything, namesEverything } from "../catalogue/sweeps.ts";
+import type { Cli } from "../catalogue/define.ts";
+import { listEverything } from "../catalogue/sweeps.ts";
 import { noteFetchedTools, noteInstalls, runTool } from "./installs.ts";
-import { fieldsAt, findAbove, followTask, readToml, runLine, stringsOf } from "./manifests.ts";
+import { extras, pipInstall, RUNS_TOOL, scriptOrCommand, UNINSTALLS_ALL, uvRun } from "./python-actions.ts";
 import { installs, installsFirst, publishes, restores, runsCommand, whereRun } from "./rows.ts";
 
 const INDEXES = `-i|--index-url= --extra-index-url= -f|--find-links= --trusted-host= --cache-dir= --python= --python-version=
@@ -25,68 +22,6 @@ const UPLOADS = publishes("Publishes {|this package} to the package index, where
 const RELEASES = publishes("Publishes this package to the package index, where a version cannot be replaced.");
 
 const REMOVES_ENVIRONMENT = "Deletes the environment {--name} {--prefix}, with all that was installed in it.";
-
-function pipInstall(call: Call): void {
-  const { options } = call;
-  const remoteLists = options.values("--requirement", "--requirements").filter((list) => list.includes("://"));
-  noteInstalls(whereRun(call), "pypi", [...call.operands, ...options.values("--editable"), ...remoteLists]);
-}
-
-const UNINSTALLS_ALL: Row = {
-  options: "-r|--requirement=",
-  when: (call) => namesEverything(call, call.options.values("-r")),
-  subject: "system-settings",
-  does: "Uninstalls every package in this Python environment, also those that no manifest names.",
-  instead: "Make a fresh virtual environment instead.",
-};
-
-function extras({ options }: Call): string[] {
-  // A comma parts two packages, unless it stands inside one's extras or version range.
-  return options.values("--with").flatMap((list) => (list.includes("[") ? list : list.split(/,(?=\s*[A-Za-z])/)));
-}
-
-const RUNS_TOOL: Row = {
-  options: "--spec= --pip-args=",
-  stopAtOperand: 1,
-  run(call) {
-    noteFetchedTools(call.context, "pypi", extras(call));
-    return runTool(whereRun(call), "pypi", call.operands, call.options.values("--from", "--spec"), call.stdin);
-  },
-};
-
-function uvRun(call: Call): string | undefined {
-  const { operands, options, stdin } = call;
-  const context = call.options.value("--directory") === undefined ? call.context : whereRun(call);
-  const [first] = operands;
-  noteFetchedTools(whereRun(call), "pypi", extras(call));
-  if (first === undefined) return;
-  if (/^https?:/i.test(first)) return context.runCode("python", sendRequest(context, { url: first, method: "GET" }));
-  if (options.has("--module")) return context.run(["python", "-m", ...operands], stdin);
-  const isScript = first === "-" || /\.pyw?$/.test(first) || options.has("--script");
-  return context.run(isScript ? ["python", ...operands] : operands, stdin);
-}
-
-/** Runs a script from a table in a TOML manifest, or else the command of that name. */
-function scriptOrCommand(file: string, ...table: readonly string[]): Row {
-  return {
-    stopAtOperand: 1,
-    when: "*",
-    run(call) {
-      const context = whereRun(call);
-      const [name = "", ...args] = call.operands;
-      const manifest = findAbove(context, [file]) ?? childOf(context.cwd, file);
-      const scripts = fieldsAt(readToml(context, manifest), ...table);
-      if (!Object.hasOwn(scripts, name)) return context.run(call.operands, call.stdin);
-      const detail = fieldsAt(scripts, name);
-      const lines = stringsOf(
-        detail.shell ?? (detail.cmd === undefined ? scripts[name] : stringsOf(detail.cmd).join(" ")),
-      );
-      return followTask(context.with({ cwd: parentOf(manifest) }), manifest, name, (inner) =>
-        runLine(inner, lines.join("\n"), args, call.stdin),
-      );
-    },
-  };
-}
 
 export const PYTHON_MANAGERS: readonly Cli[] = [
   {
@@ -276,17 +211,24 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
   {
     names: "conda mamba micromamba",
     subject: "system-settings",
-    options: "-n|--name= -p|--prefix= -c|--channel= -f|--file= -r|--root-prefix= --clone= --solver= --cwd= --revision=",
+    options:
+      "-n|--name= -p|--prefix= -c|--channel= -f|--file= -r|--root-prefix= --clone= --solver= --cwd= --revision= --subdir|--platform= --repodata-fn= --format=",
     dryRun: "-d --dry-run",
     commands: {
+      "pypi install": installs("pypi"),
       "install|create": installs("conda"),
       "env create|update": restores("conda"),
       "env remove": REMOVES_ENVIRONMENT,
       "remove|uninstall": { when: "--all", does: REMOVES_ENVIRONMENT },
       run: runsCommand(),
     },
-    stops: ["conda install -c conda-forge numpy", "conda run -n app rm -rf notes"],
-    passes: ["conda create -n app python=3.12", "conda env create -f environment.yml", "mamba run -n app pytest"],
+    stops: ["conda install -c conda-forge numpy", "conda run -n app rm -rf notes", "conda pypi install httpx"],
+    passes: [
+      "conda create -n app python=3.12",
+      "conda env create -f environment.yml",
+      "mamba run -n app pytest",
+      "conda create -n app --platform linux-64 python",
+    ],
   },
   {
     names: "twine maturin setup.py",
