@@ -46,17 +46,13 @@ function server({ options, when = /^/, takesPort, address }: Server): Program {
   };
 }
 
-/** These are also the names of their packages. */
-export const PACKAGED_SERVERS: ProgramTable = {
+export const FILE_SERVERS: ProgramTable = {
   "http.server simplehttpserver uploadserver": server({
     options: "-d|--directory|--root= -b|--bind=",
     takesPort: true,
   }),
   "http-server": server({ options: "-p|--port= -a|--bind=" }),
   serve: server({ options: "-p= -l|--listen|--bind= -c|--config=" }),
-};
-
-export const NATIVE_SERVERS: ProgramTable = {
   "miniserve dufs darkhttpd": server({ options: "-p|--port= -i|-b|--interfaces|--addr|--bind=" }),
   php: server({ options: "-t|--root= -S|--bind= -d= -c=", when: /^(?=(?:.*\0)?-S)/s, takesPort: true }),
   ruby: server({ options: "-p|--port= --bind-address|--bind=", when: /^-run\0-e\0?httpd(?:\0--(?=\0))?/ }),

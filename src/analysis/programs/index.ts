@@ -26,7 +26,7 @@ import { DUMPS } from "./dumps.ts";
 import { EDITORS } from "./editors.ts";
 import { FETCHED } from "./fetched.ts";
 import { FILE_PROGRAMS } from "./file-programs.ts";
-import { NATIVE_SERVERS, PACKAGED_SERVERS } from "./file-servers.ts";
+import { FILE_SERVERS } from "./file-servers.ts";
 import { FILTERS } from "./filters.ts";
 import { fd, find } from "./find.ts";
 import { git } from "./git/index.ts";
@@ -116,8 +116,7 @@ const TABLES: readonly (() => ProgramTable | readonly Cli[])[] = [
   () => DUMPS,
   () => CARRIERS,
   () => SET_UP,
-  () => PACKAGED_SERVERS,
-  () => NATIVE_SERVERS,
+  () => FILE_SERVERS,
   () => DEBUGGERS,
   () => TCL,
   () => EMACS,
