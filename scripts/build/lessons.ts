@@ -44,6 +44,8 @@ const after = (call: JsonObject, tool_response: unknown): JsonObject => ({
 const READ = tool("Read", { file_path: "src/app.ts" });
 const EDIT = tool("Edit", { file_path: "src/app.ts", old_string: "{}", new_string: "{ name }" });
 const WRITE = tool("Write", { file_path: "src/new.ts", content: "export {};\n" });
+const FETCH = tool("WebFetch", { url: "https://example.com" });
+const MCP = tool("mcp__tracker__list_issues", { state: "open" });
 const TEST = bash("cd src && npm run lint 2>&1 | head -5; npm test");
 const OUTPUT = after(TEST, { stdout: "12 tests passed in 3s\n", stderr: "" });
 
@@ -57,8 +59,10 @@ const LESSONS: readonly Lesson[] = [
   [30, after(EDIT, {})],
   [30, WRITE],
   [30, tool("Grep", { pattern: "name", output_mode: "content" })],
-  [10, tool("WebFetch", { url: "https://example.com" })],
-  [10, tool("mcp__tracker__list_issues", { state: "open" })],
+  [10, FETCH],
+  [10, after(FETCH, { result: "# Guide\nSee https://docs.example.com/start for more." })],
+  [10, MCP],
+  [10, after(MCP, [{ type: "text", text: '{"title": "A fault", "url": "https://example.com/1"}' }])],
   [20, { hook_event_name: "UserPromptSubmit", prompt: "Fix the test in src/app.ts." }],
   [200, OUTPUT],
   [90, TEST],
