@@ -13,6 +13,15 @@ function readSecret({ fire }: Guard) {
   fire("cat .env", { hook_event_name: "PostToolUse", tool_response: { stdout: `API_TOKEN=${SEEN_SECRET}\n` } });
 }
 
+it("enable also drops the code caches that were made from a damaged program", () => {
+  const { fire, filesIn, plugin } = enabledGuard();
+  const inline = `python3 -c 'import shutil; shutil.rmtree("/")'`;
+  damage(filesIn("hooks", /\.cjs\.\w+$/), (bytes) => Buffer.from(String(bytes).replaceAll("rmtree", "rmtrex")));
+  expect(verdictOf(fire(inline))).not.toBe("deny");
+  expect(plugin("enable", "--yes").status).toBe(0);
+  expect(verdictOf(fire(inline))).toBe("deny");
+});
+
 describe.each(Object.entries(DAMAGE))("files that are %s", (_, change) => {
   it("caches, records, the trust store and the log change no verdict", () => {
     const { fire, filesIn, state, project, plugin, run } = enabledGuard();

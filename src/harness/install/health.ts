@@ -30,7 +30,9 @@ const TRIAL_TIMEOUT_MS = 20_000;
 
 const cacheFolder = (home: string): string => path.join(stateFolder(home), "cache");
 
+/** The old ones go, since they may have been made from a damaged program. */
 function adoptCaches(from: string, to: string): void {
+  fs.rmSync(to, { recursive: true, force: true });
   if (!fs.existsSync(from)) return;
   for (const name of fs.readdirSync(from)) writeAtomically(path.join(to, name), fs.readFileSync(path.join(from, name)));
 }
