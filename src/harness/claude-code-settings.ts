@@ -4,6 +4,7 @@ import { followLinks } from "../storage/files.ts";
 import { settingsFile } from "./claude-code-files.ts";
 import { invalidity } from "./claude-code-schema.ts";
 import type { Environment, HookProcess, JsonObject, Launch, SettingsEntry } from "./harness.ts";
+import { isAsStrict } from "./install/handlers.ts";
 import { readJsonObject, recordedLaunches } from "./install/record.ts";
 import { CHECK_SERVER, TOOL, template } from "./resident/event.ts";
 import { textOrNothing } from "./tools.ts";
@@ -85,13 +86,6 @@ function handlers({ hooks }: JsonObject) {
       })),
     ),
   );
-}
-
-/** Any further field, such as `if` or `async`, could keep the handler from judging a call. */
-function isAsStrict(handler: JsonObject, expected: JsonObject): boolean {
-  const fields = Object.keys({ ...handler, ...expected }).filter((key) => key !== "timeout" && key !== "statusMessage");
-  const hasTime = Number(handler.timeout ?? TIMEOUT_SECONDS) >= TIMEOUT_SECONDS;
-  return hasTime && fields.every((key) => JSON.stringify(handler[key]) === JSON.stringify(expected[key]));
 }
 
 export function isWired(settings: JsonObject, launch: Launch): boolean {

@@ -1,17 +1,13 @@
 // What egress control costs: in a hook, and through the proxy. Run it after a build. Everything stays on loopback.
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import fs from "node:fs";
 import http from "node:http";
-import path from "node:path";
 import { createInterface } from "node:readline";
-import { median, temporaryFolder } from "./support.mjs";
+import { CLI, createMachine, median } from "./support.mjs";
 
-const dist = path.resolve(import.meta.dirname, "../../dist");
-const home = temporaryFolder();
-const options = { cwd: path.join(home, "project"), env: { HOME: home, PATH: process.env.PATH } };
-for (const folder of [options.cwd, path.join(home, ".agent-shield")]) fs.mkdirSync(folder);
-const configure = (text) => fs.writeFileSync(path.join(home, ".agent-shield/config.toml"), text);
+const machine = createMachine();
+const { options } = machine;
+const configure = (text) => machine.write("../.agent-shield/config.toml", text);
 
 async function timed(work) {
   const began = performance.now();
@@ -30,14 +26,13 @@ const CONFIGS = {
 };
 
 async function hooks() {
-  execFileSync("git", ["init", "-q"], options);
-  execFileSync("git", ["remote", "add", "origin", "https://good.test/r.git"], options);
+  const args = machine.enable();
+  machine.git("remote", "add", "origin", "https://good.test/r.git");
   for (const command of ["ls", "curl https://good.test", "git fetch origin"]) {
     const event = { hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command }, cwd: options.cwd };
     const hook = () => {
-      const input = JSON.stringify(event);
-      const { stdout, status } = spawnSync(process.execPath, [`${dist}/hooks/bash-guard.cjs`], { ...options, input });
-      if (status !== 0 || stdout.length > 0) throw new Error(`The hook stopped ${command}: ${stdout}`);
+      const { stdout } = machine.node(args, JSON.stringify(event));
+      if (stdout.length > 0) throw new Error(`The hook stopped ${command}: ${stdout}`);
     };
     const times = Object.fromEntries(Object.keys(CONFIGS).map((name) => [name, []]));
     // In turns, so that other load on the machine falls on all alike.
@@ -61,7 +56,7 @@ async function proxy() {
   const site = http.createServer((request, response) => pour(response, Number(request.url.slice(1))));
   await once(site.listen(0, "127.0.0.1"), "listening");
   configure(listOf(20) + RATE.replace("*", "127.0.0.1"));
-  const child = spawn(process.execPath, [`${dist}/bin/agent-shield.js`, "proxy", "--port", "0", "--json"], options);
+  const child = spawn(process.execPath, [CLI, "proxy", "--port", "0", "--json"], options);
   try {
     const [line] = await once(createInterface(child.stdout), "line");
     const direct = site.address().port;

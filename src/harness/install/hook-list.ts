@@ -3,6 +3,7 @@
 import { quote } from "shell-quote";
 import { isObject } from "../../common/objects.ts";
 import type { Dialect, Environment, JsonObject, Launch, Wiring } from "../harness.ts";
+import { isAsStrict } from "./handlers.ts";
 import { homeFolder } from "./record.ts";
 
 const path = process.getBuiltinModule("node:path");
@@ -66,12 +67,6 @@ export function ownListed({ hooks }: JsonObject, { grouped }: HookList): Listed[
     }),
   );
   return all.filter(({ handler }) => OWN_COMMAND.test(String(handler.command)));
-}
-
-/** Any further field could keep the handler from judging a call. */
-function isAsStrict({ timeout, ...fields }: JsonObject, { timeout: least, ...expected }: JsonObject): boolean {
-  const names = Object.keys({ ...fields, ...expected }).filter((name) => name !== "statusMessage");
-  return Number(timeout ?? least) >= Number(least) && names.every((name) => fields[name] === expected[name]);
 }
 
 function invalidity({ hooks = {}, version }: JsonObject, list: HookList): string | undefined {

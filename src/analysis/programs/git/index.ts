@@ -88,9 +88,9 @@ function followAlias({ args, stdin, context }: Invocation, name: string): string
 }
 
 export const git: Program = (invocation) => {
-  const words = ["git", "hub"].includes(invocation.name)
-    ? invocation.args
-    : [invocation.name.slice("git-".length), ...invocation.args];
+  // As in `git-clean`, a subcommand may be part of the name.
+  const named = invocation.name.startsWith("git") && invocation.name.slice("git-".length);
+  const words = named ? [named, ...invocation.args] : invocation.args;
   const parsed = parseArguments(words, { options: GLOBAL_OPTIONS, stopAtOperand: true });
   const [name, ...args] = parsed.operands;
   if (name === undefined || parsed.has("--help")) return;
