@@ -27,7 +27,7 @@ const WINDOWS_FORM = /^(?:[A-Za-z]:(?:[\\/]|$)|\\\\[^\\]+\\)/;
 /** The absolute form of a path, with links left as they are. One that starts with unknown text stays so. */
 export function absolutePath(context: Context, text: string): string {
   const onWindows = context.workspace.platform === "win32";
-  const isWindowsPath = onWindows || WINDOWS_FORM.test(text);
+  const isWindowsPath = onWindows || ((text[1] === ":" || text[1] === "\\") && WINDOWS_FORM.test(text));
   let path = isWindowsPath ? asWindowsReads(text) : text;
   if (isWindowsPath && /^\/\/[^/]/.test(path)) return `/${tidy(path)}`;
   if (onWindows) {

@@ -16,9 +16,10 @@ export type Parsed =
 /** Undefined when there is no such file. */
 export function readSource(path: string): { readonly text: string } | { readonly error: string } | undefined {
   try {
-    const stats = fs.statSync(path, { throwIfNoEntry: false });
-    if (stats === undefined)
-      return fs.lstatSync(path, { throwIfNoEntry: false }) && { error: "It is a link to a file that is missing." };
+    const entry = fs.lstatSync(path, { throwIfNoEntry: false });
+    if (entry === undefined) return;
+    const stats = entry.isFile() ? entry : fs.statSync(path, { throwIfNoEntry: false });
+    if (stats === undefined) return { error: "It is a link to a file that is missing." };
     if (!stats.isFile()) return { error: "It is not a regular file." };
     if (stats.size > LARGEST_FILE) return { error: "It is larger than 1 MiB." };
     const text = fs.readFileSync(path, "utf8");

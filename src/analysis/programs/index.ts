@@ -39,7 +39,7 @@ import { ENVIRONMENTS } from "./packages/environments.ts";
 import { just } from "./packages/just.ts";
 import { LANGUAGE_MANAGERS } from "./packages/languages.ts";
 import { make } from "./packages/make.ts";
-import { NODE_MANAGERS } from "./packages/node-managers.ts";
+import { BUN, NODE_HELPERS, NPM, NPX, PNPM, YARN } from "./packages/node-managers.ts";
 import { PUBLISHERS } from "./packages/publishers.ts";
 import { PYTHON_MANAGERS } from "./packages/python.ts";
 import { SCRIPT_TOOLS } from "./packages/script-tools.ts";
@@ -83,7 +83,12 @@ const TABLES: readonly (() => ProgramTable | readonly Cli[])[] = [
   () => FETCHED,
   () => INTERPRETERS,
   () => WINDOWS_PROGRAMS,
-  () => NODE_MANAGERS,
+  () => [NPM],
+  () => [NPX],
+  () => [PNPM],
+  () => [YARN],
+  () => [BUN],
+  () => NODE_HELPERS,
   () => [DENO],
   () => PYTHON_MANAGERS,
   () => LANGUAGE_MANAGERS,
@@ -131,9 +136,12 @@ function programsOf(table: ProgramTable | readonly Cli[]): ProgramTable {
   return isCatalogue(table) ? defineClis(table) : table;
 }
 
-/** The names in each table, with a space on both sides of every name. */
-const NAMES: readonly string[] = precomputed(() =>
-  TABLES.map((table) => ` ${Object.keys(programsOf(table())).join(" ")} `),
+const namesByTable = (): string[] => TABLES.map((table) => ` ${Object.keys(programsOf(table())).join(" ")} `);
+
+/** Every name, with a space on both sides, and where each table's names end. */
+const NAMES: string = precomputed(() => namesByTable().join(""));
+const TABLE_ENDS: readonly number[] = precomputed(() =>
+  namesByTable().map((_, at, all) => all.slice(0, at + 1).join("").length),
 );
 
 /** The entries' own packages as `registry:name`, with a space on both sides of each. */
@@ -151,7 +159,7 @@ export function isPackagedProgram(ecosystem: string, name: string): boolean {
 const found = new Map<string, Program>();
 
 /** Quicker than a search of the names, but not worth building for a process that makes only a few. */
-const EVERY_NAME = new Set(NAMES.join("").split(" "));
+const EVERY_NAME = new Set(NAMES.split(" "));
 let searchesLeft = 50;
 
 /** A program with several jobs, such as `dotnet`, may be in several tables. */
@@ -166,9 +174,13 @@ function named(name: string): Program | undefined {
   if (found.has(name) || name === "" || name.includes(" ")) return found.get(name);
   if (searchesLeft-- <= 0 && !EVERY_NAME.has(name)) return;
   const word = ` ${name} `;
-  const programs = TABLES.filter((_, at) => NAMES[at]?.includes(word))
-    .flatMap((table) => Object.entries(programsOf(table())))
-    .flatMap(([names, program]) => (` ${names} `.includes(word) ? program : []));
+  const programs: Program[] = [];
+  for (let at = NAMES.indexOf(word); at >= 0; ) {
+    const index = TABLE_ENDS.findIndex((end) => at < end);
+    const table = programsOf(TABLES[index]?.() ?? {});
+    programs.push(...Object.keys(table).flatMap((names) => (` ${names} `.includes(word) && table[names]) || []));
+    at = NAMES.indexOf(word, TABLE_ENDS[index]);
+  }
   if (programs.length > 0) found.set(name, programs.reduce(together));
   return found.get(name);
 }
