@@ -1,7 +1,7 @@
 import { LIMITS, LimitError } from "../common/limits.ts";
 import type { Effect, Saved } from "../model/effect.ts";
 import type { Workspace } from "../model/workspace.ts";
-import type { Backup } from "./copies.ts";
+import type { Backup, PutBack } from "./copies.ts";
 import { PendingDisk } from "./pending-disk.ts";
 import { Placeholders } from "./placeholders.ts";
 
@@ -44,8 +44,9 @@ export class Analysis {
   readonly gitSettings: Map<string, string> = new Map();
   /** The `.gitignore` files that the command has changed, each with the place of its last change among the effects. */
   readonly ignoreFiles: Map<string, number> = new Map();
-  /** How many files have been copied aside. */
+  /** How many files have been copied aside or put back. */
   copies = 0;
+  putBacks: Map<Effect, PutBack> | undefined;
   /** The latest output that would be a backup, if it went straight into a file. */
   backup: Backup | undefined;
   /** Whether `contact` effects are wanted. */
@@ -103,6 +104,14 @@ export class Analysis {
     } finally {
       this.depth--;
     }
+  }
+
+  /** Whether everything that had been saved at one point still counts at a later one. */
+  buildsOn(later: Saved | undefined, earlier: Saved | undefined): boolean {
+    const wanted = earlier && this.savingSteps.get(earlier);
+    let step = later && this.savingSteps.get(later);
+    while (step && step !== wanted) step = step.before;
+    return step === wanted;
   }
 
   save({ edits = false, untracked = false, paths = [], committed = [], copied }: Partial<Saved & SavingStep>): void {

@@ -1,8 +1,12 @@
 // A file that was copied aside may be thrown away, as long as the command leaves one of the two.
+import { isBuildOutput, isCache } from "../common/disposable.ts";
 import { matchesPathspec } from "../common/glob-pattern.ts";
-import { isWithin, parentOf } from "../common/paths.ts";
+import { below, isWithin, parentOf } from "../common/paths.ts";
+import { isScratch } from "../common/places.ts";
 import { isKnown } from "../common/unknown.ts";
-import type { Effect } from "../model/effect.ts";
+import type { Effect, Saved } from "../model/effect.ts";
+import type { Workspace } from "../model/workspace.ts";
+import type { Analysis } from "./analysis.ts";
 import type { Context } from "./context.ts";
 import { absolutePath, type Location } from "./locate.ts";
 
@@ -16,14 +20,22 @@ export interface Backup {
   readonly saves?: () => readonly string[];
 }
 
+/** A write that replaces a file with another. An effect surely follows it if its own `saved` builds on this one. */
+export interface PutBack {
+  readonly source: string;
+  readonly saved: Saved | undefined;
+}
+
 const EFFECTS_SEARCHED = 50;
+const MAKES_NO_VERSION = /^(?:git|cp|mv|echo|printf|curl|wget|wc|ls|stat|file|du|diff|cmp|\w+sum)$/;
 /** Each copy may be checked against every later effect. Past this many, the rest save nothing. */
-const MOST_COPIES = 200;
+export const MOST_COPIES = 200;
 
 /** `isNew` says that git does not track the path, so only a clean takes it. */
 export function harms(effect: Effect, path: string, isNew: boolean): boolean {
   if (effect.host !== undefined) return false;
   const overlaps = (other: string): boolean => isWithin(path, other) || isWithin(other, path);
+  if ("movedFrom" in effect && effect.movedFrom !== undefined && overlaps(effect.movedFrom)) return true;
   if (effect.kind === "write") return effect.mode !== "touch" && overlaps(effect.path);
   if (effect.kind === "delete" || effect.kind === "move") return !isKnown(effect.path) || overlaps(effect.path);
   if (effect.kind !== "discard") return false;
@@ -43,16 +55,49 @@ export function restores(effect: Effect, path: string): boolean {
   );
 }
 
-function survives(later: readonly Effect[], from: string, to: string, isNew: boolean): boolean {
-  let [hasOriginal, hasCopy] = [true, true];
+function survives(analysis: Analysis, later: readonly Effect[], from: string, to: string, isNew: boolean): boolean {
+  let original: boolean | PutBack = true;
+  let hasCopy = true;
   for (const effect of later) {
-    const movesBack = effect.kind === "move" && effect.path === to && effect.to === from;
-    if (movesBack || restores(effect, from)) hasOriginal ||= hasCopy;
-    else if (harms(effect, from, false)) hasOriginal = false;
-    if (harms(effect, to, isNew)) hasCopy = false;
-    if (!hasOriginal && !hasCopy) return false;
+    const putBack = analysis.putBacks?.get(effect);
+    if (effect.kind === "move" && effect.path === to && effect.to === from) original = hasCopy || original;
+    else if (putBack?.source === to && restores(effect, from)) original ||= hasCopy && putBack;
+    else if (harms(effect, from, false)) original = false;
+    if (harms(effect, to, isNew)) {
+      hasCopy = false;
+      if (typeof original === "object") original = "saved" in effect && analysis.buildsOn(effect.saved, original.saved);
+    }
+    if (!original && !hasCopy) return false;
   }
   return true;
+}
+
+/** Whether a copy can be expected to arrive at a place, and to stay there until it is wanted. */
+export function isSafePlace(from: string, to: string, workspace: Workspace): boolean {
+  const { project, home } = workspace;
+  // Temp is emptied without notice, which will do for work in hand and not for a folder of the user's.
+  if (isScratch(to, {}, workspace)) return isWithin(from, project) || workspace.kind(from) !== "folder";
+  const base = [project, home].find((folder) => isWithin(to, folder));
+  if (base === undefined) return parentOf(to) === parentOf(from);
+  const folder = to === base ? "" : below(parentOf(to), base);
+  return parentOf(to) === parentOf(from) || !(isCache(folder) || isBuildOutput(folder));
+}
+
+/** Follows code that may not run, or may run for only some files. Its copies excuse nothing that comes after it. */
+export function withCopiesInDoubt<Result>(analysis: Analysis, run: () => Result): Result {
+  const { saved, copies } = analysis;
+  const result = run();
+  if (analysis.copies > copies) analysis.saved = saved;
+  return result;
+}
+
+/** Call just after a write that may put a copy back. */
+export function notePutBack({ analysis }: Context, source: string): void {
+  const write = analysis.effects.at(-1);
+  if (write === undefined || analysis.copies++ >= MOST_COPIES) return;
+  analysis.save({});
+  analysis.putBacks ??= new Map();
+  analysis.putBacks.set(write, { source, saved: analysis.saved });
 }
 
 /** Call just after the write that makes the copy. */
@@ -71,7 +116,8 @@ export function noteCopy(
   // The rules ask once the whole command has been followed.
   const lasts = (): boolean => {
     const at = made === undefined ? -1 : effects.indexOf(made);
-    return at >= 0 && survives(effects.slice(at + 1), from, to.path, workspace.kind(to.path) === undefined);
+    if (at < 0 || !isSafePlace(from, to.path, workspace)) return false;
+    return survives(analysis, effects.slice(at + 1), from, to.path, workspace.kind(to.path) === undefined);
   };
   analysis.save({
     copied() {
@@ -81,11 +127,16 @@ export function noteCopy(
   });
 }
 
+/** Call just after a backup is written to a file. */
+export function noteBackup(context: Context, { of, saves }: Backup, to: Location): void {
+  if (!context.disk.isFolder(to.path)) for (const from of of) noteCopy(context, from, to, saves);
+}
+
 /** Whether `output` was just written by a program that was given `input` by name, as a formatter is. */
 export function isMadeFrom(context: Context, output: string, input: string): boolean {
   const recent = context.analysis.effects.slice(-EFFECTS_SEARCHED);
   const written = recent.findLastIndex((effect) => effect.kind === "write" && effect.path === output);
   const maker = recent.slice(0, Math.max(0, written)).findLast(({ kind }) => kind === "run");
-  if (maker?.kind !== "run" || /^(?:git|cp|mv|echo|printf|curl|wget)$/.test(maker.program)) return false;
+  if (maker?.kind !== "run" || MAKES_NO_VERSION.test(maker.program) || maker.args.includes("--check")) return false;
   return maker.args.some((arg) => isKnown(arg) && absolutePath(context, arg) === input);
 }

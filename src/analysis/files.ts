@@ -6,7 +6,7 @@ import type { PermissionEffect, WriteMode } from "../model/effect.ts";
 import type { Origin, TreeScope } from "../model/origin.ts";
 import { secrecyOf } from "../secrets/paths.ts";
 import type { Context } from "./context.ts";
-import { isMadeFrom, noteCopy } from "./copies.ts";
+import { isMadeFrom, noteBackup, noteCopy, notePutBack } from "./copies.ts";
 import { absolutePath, alternatives, type Location, locate, mountedFrom } from "./locate.ts";
 
 export const WHOLE_TREE: TreeScope = { hidden: true, ignored: true, include: [], exclude: [] };
@@ -92,7 +92,7 @@ export function writeFile(context: Context, text: string, mode: WriteMode, data:
       saved,
       ...location,
     });
-    if (backup && mode === "replace") for (const from of backup.of) noteCopy(context, from, location, backup.saves);
+    if (backup && mode === "replace") noteBackup(context, backup, location);
     if (mode === "unpack") disk.put(path, { is: "folder", unpacked: data, fresh: wasRemoved(context, path) });
     else if (mode === "touch") disk.kind(path) ?? disk.put(path, { is: "file", data: "" });
     else if (mode !== "append" && mode !== "edit") disk.put(path, { is: "file", data });
@@ -182,7 +182,8 @@ export function transferPaths(
           if (how.move) removePaths(context, [from.path], { recursive: true });
           else writeFile(context, to.namedAs ?? to.path, "replace", readFile(context, from.path));
         } else if (!(how.keepExisting && context.disk.kind(to.path)))
-          place(context, from.path, { ...to, ifEmpty }, how);
+          // A list that a search gives holds every file that may match, and not only those that do.
+          place(context, from.path, { ...to, ifEmpty }, isKnown(source) ? how : { ...how, keeps: undefined });
       }
       if (!how.move) continue;
       moved.push(from.path);
@@ -227,7 +228,8 @@ function place(context: Context, from: string, to: Location, how: Transfer): voi
     (pending?.is === "file" && isMadeFrom(context, from, to.path));
   const mode = from === "/dev/null" ? "truncate" : isEdit || how.keepBackup ? "edit" : "clobber";
   context.emit({ kind: "write", mode, origins, movedFrom: disk.movedFrom(to.path), saved: analysis.saved, ...to });
-  if (pending === undefined && (how.keeps === "trees" || (how.keeps === "files" && !isFolder)))
+  if (isEdit && analysis.copies > 0) notePutBack(context, from);
+  if (pending === undefined && (isFolder ? how.keeps === "trees" && !disk.kind(to.path) : how.keeps))
     noteCopy(context, from, to);
   if (pending?.is === "file")
     disk.put(to.path, { ...pending, movedFrom: how.move ? (pending.movedFrom ?? from) : undefined });

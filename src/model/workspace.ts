@@ -11,6 +11,8 @@ export interface Change {
   readonly path: string;
   /** `staged` has no further edits on disk. */
   readonly state: "edited" | "staged" | "untracked" | "ignored";
+  /** It is `edited`, and some of its edits are staged. */
+  readonly partlyStaged?: boolean;
   /** Git reports a wholly untracked or ignored folder as one entry. */
   readonly folder: boolean;
 }

@@ -1,10 +1,10 @@
+import { isDatabase } from "../common/disposable.ts";
 import { childOf, isWithin } from "../common/paths.ts";
 import { isOutOfSight, isScratch, liesWithin } from "../common/places.ts";
 import { isKnown } from "../common/unknown.ts";
 import type { EffectOf } from "../model/effect.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { candidates, endsDisposable, lostPaths } from "./facts/destroyed.ts";
-import { isDatabase } from "./facts/disposable.ts";
 import { defineRule, type Rule } from "./rule.ts";
 
 const HARNESS_NOTES =

@@ -1,5 +1,5 @@
 // Copies that the agent has put aside. One excuses the loss of its original, and from then on is the work itself.
-import { harms, restores } from "../analysis/copies.ts";
+import { harms, isSafePlace, MOST_COPIES, restores } from "../analysis/copies.ts";
 import { isWithin } from "../common/paths.ts";
 import type { Effect } from "../model/effect.ts";
 import type { Workspace } from "../model/workspace.ts";
@@ -15,6 +15,8 @@ export function copiesIn({ files }: SessionState): [to: string, from: string][] 
 
 function isSame(a: string, b: string, workspace: Workspace): boolean {
   if (workspace.kind(a) !== "file" || workspace.size(a) !== workspace.size(b)) return false;
+  // Two hard links to one file are emptied together.
+  if (workspace.version(a) === workspace.version(b)) return false;
   const text = workspace.readText(a, LARGEST_COMPARED);
   return text !== undefined && text === workspace.readText(b, LARGEST_COMPARED);
 }
@@ -30,7 +32,8 @@ export function withCopiesSaved(
     workspace.checkDeadline();
     const isNeeded = destructive.some((effect) => harms(effect, from, false));
     const isNew = state.created.includes(to);
-    return isNeeded && !effects.some((effect) => harms(effect, to, isNew)) && isSame(to, from, workspace) ? from : [];
+    if (!isNeeded || effects.some((effect) => harms(effect, to, isNew))) return [];
+    return isSafePlace(from, to, workspace) && isSame(to, from, workspace) ? from : [];
   });
   if (kept.length === 0) return effects;
   return effects.map((effect) => {
@@ -41,12 +44,29 @@ export function withCopiesSaved(
 }
 
 /** Whether a call destroys work at a path on the strength of a copy, and does not put it back. */
-export function leavesOnlyCopy(original: string, effects: readonly Effect[], workspace: Workspace): boolean {
+function leavesOnlyCopy(original: string, effects: readonly Effect[], workspace: Workspace): boolean {
   const isInside = (path: string): boolean => isWithin(path, original);
   const destroys = (effect: Effect): boolean =>
     isDestructive(effect) &&
+    harms(effect, original, false) &&
     effect.saved?.paths.some(isInside) === true &&
     lostPaths({ ...effect, saved: undefined }, workspace).some(isInside);
   const last = effects.findLast((effect) => restores(effect, original) || destroys(effect));
   return last !== undefined && !restores(last, original);
+}
+
+/** The copies, from this call or an earlier one, that the call leaves as all there is of some work. */
+export function onlyCopies(
+  effects: readonly Effect[],
+  state: SessionState,
+  workspace: Workspace,
+): [to: string, from: string][] {
+  const made = effects.flatMap((effect): [string, string][] =>
+    effect.kind === "write" && effect.host === undefined && !effect.ifEmpty && effect.mode !== "edit"
+      ? effect.origins.flatMap((origin) => (origin.kind === "file" ? [[effect.path, origin.path]] : []))
+      : [],
+  );
+  return [...made.slice(0, MOST_COPIES), ...copiesIn(state)].filter(([, from]) =>
+    leavesOnlyCopy(from, effects, workspace),
+  );
 }

@@ -1,4 +1,6 @@
 // What a call leaves behind in its session.
+
+import { isBuildOutput, isCache } from "../common/disposable.ts";
 import { isLoopback } from "../common/hosts.ts";
 import { below, childOf, isWithin, lineage } from "../common/paths.ts";
 import { isScratch } from "../common/places.ts";
@@ -8,10 +10,9 @@ import type { Effect, EffectOf } from "../model/effect.ts";
 import type { Origin } from "../model/origin.ts";
 import type { Label, ToolCall } from "../model/tool-call.ts";
 import type { Workspace } from "../model/workspace.ts";
-import { isBuildOutput, isCache } from "../rules/facts/disposable.ts";
 import { secretFilesUnder, secretFrom } from "../rules/facts/secret-sources.ts";
 import { unsavedFiles } from "../rules/facts/unsaved.ts";
-import { copiesIn, leavesOnlyCopy } from "./copies.ts";
+import { onlyCopies } from "./copies.ts";
 import { keyOfHost, keysOfValue, USER } from "./provenance.ts";
 import { contactKey, fileKey, isOwn, packageKey, parkedAt, type Recollection } from "./recall.ts";
 import { seenSecretsIn } from "./seen-secrets.ts";
@@ -115,7 +116,7 @@ export function filesTouched(
   };
   const deleted = new Set<string>();
   const moved = new Set<string>();
-  const copies: [to: string, from: string][] = [];
+  let copies = 0;
   for (const effect of effects) {
     if (effect.host !== undefined || effect.ifEmpty) continue;
     if (effect.kind === "delete") deleted.add(effect.path);
@@ -124,22 +125,25 @@ export function filesTouched(
       for (const [path, history] of historiesOfWrite(effect, recollection, workspace, deleted.has(to)))
         add(path, history);
       const [source] = effect.origins;
-      if (source?.kind === "file" && copies.length < MOST_COPIES_FOLLOWED) {
-        copies.push([to, source.path]);
-        if (effect.mode === "clobber" && !source.tree && !moved.has(source.path))
-          add(to, { origins: [], copyOf: source.path });
-      }
+      const isCopy = source?.kind === "file" && effect.mode === "clobber" && !source.tree && !moved.has(source.path);
+      if (isCopy && copies++ < MOST_COPIES_FOLLOWED) add(to, { origins: [], copyOf: source.path });
     }
     if (effect.kind === "move") moved.add(effect.path);
     if (effect.kind === "move" && hidesUnsavedWork(effect, recollection, workspace))
       add(effect.to, { origins: [], unsaved: true });
   }
   if (!effects.some((effect) => "saved" in effect && effect.saved)) return files;
-  for (const [to, path] of [...copies, ...copiesIn(recollection.state)]) {
-    if (leavesOnlyCopy(path, effects, workspace) && hidesUnsavedWork({ path, to }, recollection, workspace))
-      add(to, { origins: [], unsaved: true });
-  }
+  for (const to of copiesToGuard(effects, recollection, workspace)) add(to, { origins: [], unsaved: true });
   return files;
+}
+
+/** The last copies of some work, where a later delete would not be questioned. A new file would be the agent's own. */
+function copiesToGuard(effects: readonly Effect[], recollection: Recollection, workspace: Workspace): string[] {
+  const { state } = recollection;
+  return onlyCopies(effects, state, workspace).flatMap(([to, path]) => {
+    const isNew = workspace.kind(to) === undefined && !isOwn(path, state);
+    return isNew || hidesUnsavedWork({ path, to }, recollection, workspace) ? to : [];
+  });
 }
 
 /** The paths that a call makes. What it moves stays whose it was. */

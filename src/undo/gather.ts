@@ -1,4 +1,6 @@
 // From a call's effects to a snapshot of what they would destroy.
+
+import { isBuildOutput, isCache } from "../common/disposable.ts";
 import { below, childOf, isWithin } from "../common/paths.ts";
 import { isScratch } from "../common/places.ts";
 import { stateFolder } from "../common/state-folder.ts";
@@ -6,7 +8,6 @@ import { isKnown } from "../common/unknown.ts";
 import type { Effect, EffectOf } from "../model/effect.ts";
 import type { Workspace } from "../model/workspace.ts";
 import { type Destructive, destroyedBy, droppedStashes, repositoryHit } from "../rules/facts/destroyed.ts";
-import { isBuildOutput, isCache } from "../rules/facts/disposable.ts";
 import { type Unsaved, unsavedFiles } from "../rules/facts/unsaved.ts";
 import type { Draft } from "./draft.ts";
 import { GitObjects, type Stash } from "./git.ts";

@@ -178,7 +178,10 @@ export class GitRepository implements Repository {
     return split(this.git(["status", ...options, "--", ...pathspecs], config), "\0")?.flatMap((line) => {
       const state = stateOf(line.slice(0, 2));
       const folder = line.endsWith("/");
-      return state ? [{ state, folder, path: childOf(this.root, line.slice(3, folder ? -1 : undefined)) }] : [];
+      const partlyStaged = (state === "edited" && line[0] !== " ") || undefined;
+      return state
+        ? [{ state, folder, partlyStaged, path: childOf(this.root, line.slice(3, folder ? -1 : undefined)) }]
+        : [];
     });
   }
 

@@ -1,6 +1,7 @@
 // Follows a PowerShell syntax tree. Commands are in commands.ts, and members in members.ts.
 import { isKnown, UNKNOWN } from "../../common/unknown.ts";
 import { noteUnknownCode, revealCode } from "../code.ts";
+import { withCopiesInDoubt } from "../copies.ts";
 import { writeFile } from "../files.ts";
 import { expandHome } from "../locate.ts";
 import { runCommand } from "./commands.ts";
@@ -238,7 +239,12 @@ export function runForEach(session: Session, variable: string, values: readonly 
   for (const value of each) {
     session.set(variable, value);
     // An unknown value may stand for any number of them.
-    append(output, isKnown(textOf(value)) ? runStatements(session, block.body) : runLoop(session, block.body));
+    const follow = isKnown(textOf(value)) ? runStatements : runLoop;
+    // The values may have been through a filter that could not be worked out.
+    append(
+      output,
+      withCopiesInDoubt(session.context.analysis, () => follow(session, block.body)),
+    );
     session.jumped = false;
   }
   if (variable === "_") session.set("_", outer);

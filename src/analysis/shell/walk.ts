@@ -11,6 +11,7 @@ import {
 } from "unbash";
 import { globMatcher } from "../../common/glob-pattern.ts";
 import { isKnown } from "../../common/unknown.ts";
+import { withCopiesInDoubt } from "../copies.ts";
 import { followArithmetic } from "./arithmetic.ts";
 import { assumeSuccess, forEachValue, not, oneOf, UNCHANGED, unreachable } from "./branches.ts";
 import { runSimpleCommand } from "./command.ts";
@@ -18,6 +19,7 @@ import { evaluateCondition } from "./conditions.ts";
 import { runForLoop, runWhileLoop } from "./loops.ts";
 import { withRedirects } from "./redirects.ts";
 import { type Shell, STATE, type Status, type Walker } from "./shell.ts";
+import { isSureToReach } from "./steady.ts";
 import { expandPattern, expandText } from "./words.ts";
 import { parseAsZsh } from "./zsh-syntax.ts";
 
@@ -43,7 +45,7 @@ function runStatements(shell: Shell, statements: readonly Statement[]): Status {
     let last: Status = "likely";
     for (const { command, background } of statements) {
       if (shell.jump) unreachable(shell, () => runNode(shell, command));
-      else if (background) forked(shell, () => shell.isolated(() => runNode(shell, command)));
+      else if (background) runInBackground(shell, command);
       else {
         if (shell.onSuccess && shell.isOn("errexit")) assumeSuccess(shell);
         last = runNode(shell, command);
@@ -52,6 +54,10 @@ function runStatements(shell: Shell, statements: readonly Statement[]): Status {
     return last;
   });
   return status ?? "maybe";
+}
+
+function runInBackground(shell: Shell, node: Node): void {
+  withCopiesInDoubt(shell.base.analysis, () => forked(shell, () => shell.isolated(() => runNode(shell, node))));
 }
 
 function forked(shell: Shell, run: () => void): void {
@@ -128,6 +134,7 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Status {
   const { variables, base } = shell;
   const savedAtStart = base.analysis.saved;
   let status: Status = "yes";
+  let lastToCopy = 0;
   let doubtedAt: number | undefined;
   const settleDoubt = (): void => {
     if (doubtedAt === undefined) return;
@@ -152,13 +159,16 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Status {
         shell.doubt++;
       }
       assumeSuccess(shell);
+      const { copies } = base.analysis;
       const next = run();
+      if (base.analysis.copies > copies) lastToCopy = index;
       const certain: boolean = status === "yes";
       status = certain ? next : next === "likely" || next === "yes" ? status : "maybe";
       if (shell.jump && !certain) [shell.jump, status] = [undefined, "maybe"];
     }
   }
   settleDoubt();
+  if (lastToCopy > 0 && !isSureToReach(commands, lastToCopy)) base.analysis.saved = savedAtStart;
   return status;
 }
 

@@ -1,11 +1,12 @@
 // Which unsaved work an effect would destroy. The rules ask about it, and undo keeps a copy of it.
+
+import { isBuildOutput, isCache } from "../../common/disposable.ts";
 import { globMatcher, matchesPathspec, unknownAsGlob } from "../../common/glob-pattern.ts";
 import { baseName, below, childOf, isAbsolute, isRoot, isWithin, parentOf } from "../../common/paths.ts";
 import { isScratch } from "../../common/places.ts";
 import { isKnown, knownPrefix, replaceUnknown } from "../../common/unknown.ts";
 import type { Discarded, Effect, EffectOf } from "../../model/effect.ts";
 import type { Repository, Workspace } from "../../model/workspace.ts";
-import { isBuildOutput, isCache } from "./disposable.ts";
 import { inChange, isSaved, parkedFiles, type Unsaved, unsavedFiles } from "./unsaved.ts";
 
 export type Lost<What extends Discarded["what"]> = Extract<Discarded, { what: What }>;

@@ -1,4 +1,6 @@
 // Whether data from some origin holds a secret.
+
+import { isBuildOutput, isCache } from "../../common/disposable.ts";
 import { globMatcher, hasGlob } from "../../common/glob-pattern.ts";
 import { filterLines } from "../../common/line-filters.ts";
 import { asWindowsReads, baseName, below, childOf, isWithin } from "../../common/paths.ts";
@@ -9,7 +11,6 @@ import type { Workspace } from "../../model/workspace.ts";
 import { isDotenv, secrecyOf } from "../../secrets/paths.ts";
 import { findSecrets, issuerOfVariable } from "../../secrets/values.ts";
 import { isSecretName, SECRET_WORD } from "../../secrets/variables.ts";
-import { isBuildOutput, isCache } from "./disposable.ts";
 
 export interface Secret {
   readonly kind: "file" | "variable" | "environment" | "credential";

@@ -1,9 +1,10 @@
 // What cannot be got back once a path is gone.
+
+import { isBuildOutput, isBuiltWhenIgnored, isCache } from "../../common/disposable.ts";
 import { baseName, below, childOf, isWithin, lineage, parentOf } from "../../common/paths.ts";
 import { isScratch } from "../../common/places.ts";
 import type { Saved } from "../../model/effect.ts";
 import type { Change, Repository, Workspace } from "../../model/workspace.ts";
-import { isBuildOutput, isBuiltWhenIgnored, isCache } from "./disposable.ts";
 
 export interface Unsaved {
   readonly path: string;

@@ -45,7 +45,8 @@ function removeItem(call: Call): void {
 function transfer(call: Call, move: boolean): void {
   editRegistry(call);
   const destination = filePath(call, call.text("destination") ?? ".");
-  const isWhole = !move && !["filter", "include", "exclude"].some((name) => call.value(name) !== undefined);
+  const isPicked = ["filter", "include", "exclude"].some((name) => call.value(name) !== undefined);
+  const isWhole = !move && !isPicked && call.input === undefined;
   const keeps = !isWhole ? undefined : call.has("recurse") ? "trees" : "files";
   // Move-Item refuses to replace a file unless it is forced.
   transferPaths(call.context, filesOf(call), destination, { move, keeps, keepExisting: move && !call.has("force") });

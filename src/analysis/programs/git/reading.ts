@@ -1,8 +1,10 @@
 // The git commands whose output matters: it names paths, or shows a file's content.
 
 import { matchesPathspec } from "../../../common/glob-pattern.ts";
+import { LIMITS } from "../../../common/limits.ts";
 import { below, childOf, isWithin } from "../../../common/paths.ts";
 import { UNKNOWN } from "../../../common/unknown.ts";
+import type { Effect } from "../../../model/effect.ts";
 import type { Change } from "../../../model/workspace.ts";
 import { secrecyOf } from "../../../secrets/paths.ts";
 import type { Context } from "../../context.ts";
@@ -82,6 +84,29 @@ const show = subcommand("--format= --pretty=? -n= -S= -G= -L= -U=", (parsed, con
   return context.placeholders.from(committed ? origins.map((origin) => ({ ...origin, committed })) : origins);
 });
 
+/** The files whose edits a diff holds in full. `at` is its place among the effects. */
+function patched(
+  context: Context,
+  args: readonly string[],
+  paths: readonly string[] | undefined,
+  at: number,
+): string[] {
+  const revisions = args.filter((arg) => arg === "HEAD").length;
+  const stages = (effect: Effect): boolean =>
+    effect.kind === "run" && effect.program === "git" && effect.args.some((arg) => /^(?:add|stage|mv)$/.test(arg));
+  // With no revision, it leaves out whatever is staged.
+  if (revisions > 1 || (revisions === 0 && context.analysis.effects.slice(0, at).some(stages))) return [];
+  const isCovered = matchesPathspec(paths ?? []);
+  const isText = (path: string): boolean =>
+    context.workspace.readText(path, LIMITS.scriptBytes)?.includes("\0") === false;
+  return (repositoryOf(context)?.changes() ?? [])
+    .filter(({ state, partlyStaged }) =>
+      state === "edited" ? revisions === 1 || !partlyStaged : state === "staged" && revisions === 1,
+    )
+    .map(({ path }) => path)
+    .filter((path) => isCovered(path) && (args.includes("--binary") || isText(path)));
+}
+
 const diff: Program = (invocation) => {
   const { args, context } = invocation;
   const shown = show(invocation) ?? "";
@@ -92,12 +117,10 @@ const diff: Program = (invocation) => {
       : undefined;
   if (args.some((arg) => arg.startsWith("--name-"))) return shown;
   const data = shown + context.placeholders.create({ origins: [], editsTo: reveal });
-  const saves = (): string[] => {
-    const isCovered = matchesPathspec(reveal() ?? []);
-    return changed(context, "edited", args.includes("HEAD") ? "staged" : "edited")?.filter(isCovered) ?? [];
-  };
-  if (args.every((arg) => !arg.startsWith("-") || /^--(?:binary|no-color|no-ext-diff)?$/.test(arg)))
-    context.analysis.backup = { data, at: context.analysis.effects.length, of: [context.cwd], saves };
+  if (args.every((arg) => !arg.startsWith("-") || /^--(?:binary|no-color|no-ext-diff)?$/.test(arg))) {
+    const at = context.analysis.effects.length;
+    context.analysis.backup = { data, at, of: [rootOf(context)], saves: () => patched(context, args, reveal(), at) };
+  }
   return data;
 };
 
