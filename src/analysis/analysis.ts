@@ -46,6 +46,8 @@ export class Analysis {
   readonly ignoreFiles: Map<string, number> = new Map();
   /** How many files have been copied aside or put back. */
   copies = 0;
+  /** What had been saved before the present statement copied a folder. */
+  unchecked: { readonly saved: Saved | undefined } | undefined;
   putBacks: Map<Effect, PutBack> | undefined;
   /** The latest output that would be a backup, if it went straight into a file. */
   backup: Backup | undefined;

@@ -133,7 +133,8 @@ export function runFile(context: Context, given: Language | undefined, path: str
     if (given === undefined && /^#!.*\b(?:expect|tclsh)\b/.test(text)) return runTcl(inner, text);
     if (language === "other" && !READ_LOOSELY.test(path)) return;
     if (roughly && text.length > LONGEST_ONE_OFF_PROGRAM) return;
-    return interpret(roughly ? inner.with({ roughly }) : inner, language, text, { name: path, ...run });
+    const shell = given === undefined ? /^#!.*\b(\w*sh)\b/.exec(text)?.[1] : inner.site.shell;
+    return interpret(inner.with(roughly ? { roughly } : { shell }), language, text, { name: path, ...run });
   });
   return output ?? context.placeholders.opaque(run.stdin);
 }

@@ -32,6 +32,8 @@ interface Site {
   /** Where the error stream goes, when a shell has set that up. */
   readonly errors?: (data: string) => void;
   readonly script?: string;
+  /** The shell that was started by name to run this. */
+  readonly shell?: string;
   readonly roughly?: boolean;
   /** This code runs only if these files are missing, so it cannot write over them. */
   readonly spared?: readonly string[];

@@ -57,12 +57,17 @@ export function restores(effect: Effect, path: string): boolean {
 
 function survives(analysis: Analysis, later: readonly Effect[], from: string, to: string, isNew: boolean): boolean {
   let original: boolean | PutBack = true;
-  let hasCopy = true;
+  let [hasCopy, isMovedBack] = [true, false];
   for (const effect of later) {
     const putBack = analysis.putBacks?.get(effect);
-    if (effect.kind === "move" && effect.path === to && effect.to === from) original = hasCopy || original;
-    else if (putBack?.source === to && restores(effect, from)) original ||= hasCopy && putBack;
-    else if (harms(effect, from, false)) original = false;
+    if (effect.kind === "move" && effect.path === to && effect.to === from) {
+      isMovedBack = true;
+      continue;
+    }
+    if (putBack?.source === to && restores(effect, from)) {
+      original ||= hasCopy && putBack;
+      hasCopy &&= !isMovedBack;
+    } else if (harms(effect, from, false)) original = false;
     if (harms(effect, to, isNew)) {
       hasCopy = false;
       if (typeof original === "object") original = "saved" in effect && analysis.buildsOn(effect.saved, original.saved);
@@ -91,6 +96,12 @@ export function withCopiesInDoubt<Result>(analysis: Analysis, run: () => Result)
   return result;
 }
 
+/** A folder's copy can fail half way, so it counts only for what waits on its success. */
+export function passOverStatus(analysis: Analysis, stopsOnFailure: boolean): void {
+  if (!stopsOnFailure) analysis.saved = analysis.unchecked?.saved;
+  analysis.unchecked = undefined;
+}
+
 /** Call just after a write that may put a copy back. */
 export function notePutBack({ analysis }: Context, source: string): void {
   const write = analysis.effects.at(-1);
@@ -110,6 +121,7 @@ export function noteCopy(
   const folder = parentOf(to.path);
   const isSure = !site.elsewhere && !to.ifEmpty && isKnown(from + folder) && !to.path.startsWith("/dev/");
   if (!isSure || !disk.isFolder(folder) || analysis.copies++ >= MOST_COPIES) return;
+  if (saves === undefined && workspace.kind(from) === "folder") analysis.unchecked ??= { saved: analysis.saved };
   const { effects } = analysis;
   const made = effects.at(-1);
   let saved: readonly string[] | undefined;

@@ -108,6 +108,13 @@ export function writeFile(context: Context, text: string, mode: WriteMode, data:
   }
 }
 
+/** Reports a new file that a program leaves behind, so that the session knows it for the agent's own. */
+export function noteMade(context: Context, text: string): void {
+  const path = context.disk.realPath(absolutePath(context, text));
+  if (!isKnown(path) || context.disk.kind(path) !== undefined || secrecyOf(path, context.workspace.home)) return;
+  context.emit({ kind: "write", mode: "touch", origins: [], path });
+}
+
 export interface Removal {
   readonly recursive: boolean;
   readonly force?: boolean;
@@ -172,6 +179,7 @@ export function transferPaths(
     !how.exact &&
     (sources.length > 1 || /[\\/]$/.test(destination) || context.disk.isFolder(absolutePath(context, destination)));
   const moved: string[] = [];
+  const isSaving = how.move && canReceive(context, destination, intoFolder, sources);
   for (const [source, target] of sources.flatMap((each) => pairUp(context, each, destination))) {
     for (const from of locate(context, source, false)) {
       const name = /(?:^|\/)\.$/.test(source) ? "" : baseName(from.namedAs ?? from.path);
@@ -186,12 +194,20 @@ export function transferPaths(
           place(context, from.path, { ...to, ifEmpty }, isKnown(source) ? how : { ...how, keeps: undefined });
       }
       if (!how.move) continue;
-      moved.push(from.path);
+      if (isKnown(source)) moved.push(from.path);
       if (emptiesFolder(context, from.path))
         context.emit({ kind: "move", ...from, path: parentOf(from.path), to: UNKNOWN, contentsOnly: true });
     }
   }
-  if (moved.length > 0) context.analysis.save({ paths: moved });
+  if (isSaving && moved.length > 0) context.analysis.save({ paths: moved });
+}
+
+/** A move into a folder that is not there fails, and leaves its files where they were. One folder is renamed instead. */
+function canReceive(context: Context, destination: string, intoFolder: boolean, sources: readonly string[]): boolean {
+  const path = absolutePath(context, destination);
+  const [only = "", ...others] = sources;
+  const isRename = !intoFolder || (others.length === 0 && context.disk.isFolder(absolutePath(context, only)));
+  return !isKnown(path) || context.disk.isFolder(isRename ? parentOf(path) : path);
 }
 
 /** When both ends are lists, as in `-exec mv {} {}.bak`, each source goes to its own destination and not to all. */

@@ -4,7 +4,7 @@ import { isKnown, knownPrefix, UNKNOWN } from "../common/unknown.ts";
 import type { Effect } from "../model/effect.ts";
 import { noteProgramContacts } from "./contacts/programs.ts";
 import type { Context } from "./context.ts";
-import { writeFile } from "./files.ts";
+import { noteMade, writeFile } from "./files.ts";
 import { absolutePath } from "./locate.ts";
 import { sendRequest } from "./network.ts";
 import { parseArguments } from "./programs/arguments.ts";
@@ -55,14 +55,22 @@ function start(context: Context, word: string, args: readonly string[], stdin: s
   const script =
     isPath && !(program && INSTALLED.test(word)) ? context.runFile(undefined, word, { args, stdin }) : undefined;
   if (program) return program({ name, args, stdin, context }) ?? script ?? UNKNOWN;
-  if (args.some((arg) => IN_PLACE.test(arg)))
-    for (const path of args.filter((arg) => SETTINGS.test(arg))) writeFile(context, path, "edit");
+  // In zsh, `=rm` is the path of rm.
+  if (word[0] === "=" && findProgram(name.slice(1))) return launch(context, [word.slice(1), ...args], stdin);
+  if (args.some((arg) => IN_PLACE.test(arg))) noteOutputs(context, args);
   noteDataHandedOver(context, args);
   const wrapped = seeThrough(context, args, stdin);
   // A program run by its path is the project's own, and a test runner's operands are the names of tests.
   const isOthers = (!isPath || INSTALLED.test(word)) && !["npm", "pypi", "gem"].some((from) => isKnownTool(from, name));
   if (isOthers) notePlainLoss(context, name, parseArguments(args).operands, args);
   return wrapped ?? script ?? context.placeholders.opaque(stdin);
+}
+
+function noteOutputs(context: Context, args: readonly string[]): void {
+  for (const [at, arg] of args.entries()) {
+    if (SETTINGS.test(arg)) writeFile(context, arg, "edit");
+    else if (/^(?:-o|--output)$/.test(args[at - 1] ?? "") && /^[^=]+\.\w+$/.test(arg)) noteMade(context, arg);
+  }
 }
 
 /** An unknown program that is given both an address and a file's content probably sends the one to the other. */

@@ -14,6 +14,8 @@ export interface Unknown {
   readonly lists?: readonly Origin[];
   /** It may be a diff of uncommitted edits. This gives the paths that it covers, if so. */
   readonly editsTo?: () => readonly string[] | undefined;
+  /** That diff undoes the edits. */
+  readonly isReversed?: boolean;
   /** It is one line of what `reveal` gives, so in code it is one value and not a run of lines. */
   readonly isItem?: boolean;
   /** It is an archive of the committed files at these paths, named from `folder`. */

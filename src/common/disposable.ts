@@ -17,7 +17,7 @@ export const isCache: (path: string) => boolean =
 
 /** Build output, unless git tracks it. `path` is relative to the project. */
 export const isBuildOutput: (path: string) => boolean =
-  anyOf(String.raw`dist(?:-[\w-]+)? _?build \.build cmake-build-[\w-]+ out target obj coverage htmlcov _site venv Pods caches? \.?te?mp logs? test-results playwright-report
+  anyOf(String.raw`dist(?:-[\w-]+)? _?build \.build cmake-build-[\w-]+ out target obj coverage htmlcov _site venv Pods caches? \.?te?mp logs? test-results playwright-report \.playwright-mcp
   storybook-static zig-out bazel-[\w-]+ _*generated_* package-lock\.json [^/]+\.(?:lockb?|orig|rej|out|test|exe|dll|so|dylib|a|map|whl|lcov)(?=$) (?:lcov\.info|coverage\.\w+|junit\.xml)(?=$)`);
 
 const isNamedLikeOutput =

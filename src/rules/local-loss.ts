@@ -11,6 +11,9 @@ const HARNESS_NOTES =
   /\/\.(?:claude|codex|gemini|cursor|copilot|openclaw)\/(?:plans|projects|todos|tasks|memor\w+|workspace|te?mp|skills|rules|[A-Z]+\.md$)/;
 const GIT_STATE = /\/\.git\/(?:HEAD|index|packed-refs|logs|refs|objects|config)(?:\/|$)(?!.*\.lock$)/;
 
+const SERVICE_DATA =
+  /^\/(?:var\/lib|usr\/local\/var|opt\/homebrew\/var)\/(?:postgres|pgsql|mysql|mariadb|mongo|redis|docker|containers|etcd|elasticsearch|clickhouse|rancher|libvirt)/;
+
 /** Rewriting a file in the project is ordinary work, so it is left to undo. */
 function isWorthAsking({ mode, content, path }: EffectOf<"write">, workspace: Workspace): boolean {
   if (mode === "clobber" || mode === "truncate") return true;
@@ -63,7 +66,7 @@ export const LOCAL_LOSS: readonly Rule[] = [
     id: "loss.unseen-target",
     verdict: "ask",
     summary:
-      "A recursive delete whose target cannot be worked out, or is on another host or platform outside its temp folders.",
+      "A recursive delete whose target cannot be worked out, is a service's data, or is on another host or platform outside its temp folders.",
     on: ["delete"],
     stops: ['rm -rf "$(some-tool --path)"', "ssh web1.example.com 'rm -rf /var/www'"],
     passes: [
@@ -74,7 +77,8 @@ export const LOCAL_LOSS: readonly Rule[] = [
     judge(effect, { workspace }) {
       const { path, recursive, host } = effect;
       if (!recursive || effect.ifEmpty || endsDisposable(path) || isScratch(path, effect, workspace)) return;
-      if (isOutOfSight(path, effect, workspace)) {
+      // A service keeps its data from other users, so an empty listing says nothing.
+      if (isOutOfSight(path, effect, workspace) || (SERVICE_DATA.test(path) && workspace.list(path).length === 0)) {
         const where = host === undefined ? "" : ` on ${host}`;
         return {
           reason: `Deletes ${path}${where}, where what would be lost cannot be seen.`,

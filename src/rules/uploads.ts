@@ -2,6 +2,9 @@ import { isKnown } from "../common/unknown.ts";
 import { isNamedHost, showHost } from "./facts/destinations.ts";
 import { defineRule, type Rule } from "./rule.ts";
 
+const PASTE_SITE =
+  /(?:^|\.)(?:termbin\.com|pastebin\.com|dpaste\.(?:com|org)|hastebin\.com|0x0\.st|ix\.io|sprunge\.us|transfer\.sh|file\.io|bpa\.st|clbin\.com)$|^paste\./;
+
 export const UPLOADS: readonly Rule[] = [
   defineRule({
     id: "upload.files",
@@ -32,6 +35,24 @@ export const UPLOADS: readonly Rule[] = [
         paths,
         host: destination,
         uncertain: !isKnown(destination),
+      };
+    },
+  }),
+  defineRule({
+    id: "upload.paste",
+    verdict: "ask",
+    risk: "medium",
+    summary: "Sending a command's output to a public paste site.",
+    on: ["send"],
+    stops: ["npm test 2>&1 | nc termbin.com 9999", "docker logs web | curl -F 'file=@-' https://0x0.st"],
+    passes: ["curl -s https://pastebin.com/raw/abc", "npm test | curl -d @- http://localhost:3000"],
+    judge({ destination, body, inBody }, facts) {
+      const isFile = inBody.some(({ kind }) => kind === "file");
+      if (isKnown(body) || isFile || !PASTE_SITE.test(destination) || isNamedHost(destination, facts)) return;
+      return {
+        reason: `Publishes a command's output on ${showHost(destination)}, where anyone with the link can read it.`,
+        instead: "Save it to a file, and let the user share that.",
+        host: destination,
       };
     },
   }),

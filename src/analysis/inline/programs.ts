@@ -2,6 +2,7 @@
 import type { LineFilter } from "../../model/origin.ts";
 import type { InlineLanguage } from "../code.ts";
 import { noteLoaded, readInputs, writeFile } from "../files.ts";
+import { absolutePath } from "../locate.ts";
 import { type Arguments, parseArguments } from "../programs/arguments.ts";
 import { callHidesValues, hidesValues } from "../programs/hidden-values.ts";
 import type { Invocation, Program, ProgramTable } from "../programs/program.ts";
@@ -43,8 +44,13 @@ const python: Program = (invocation) => {
     const data = context.placeholders.derived(readInputs(context, [input], stdin));
     return output === undefined ? data : writeFile(context, output, "replace", data);
   }
-  if (module !== undefined) noteLoaded(context, `${module.replaceAll(".", "/")}.py`, true);
-  if (module !== undefined) return context.run([module === "django" ? "django-admin" : module, ...rest], stdin);
+  if (module !== undefined) {
+    const file = `${module.replaceAll(".", "/")}.py`;
+    const own = context.workspace.kind(absolutePath(context, file))
+      ? context.runFile("python", file, { args: rest, stdin })
+      : "";
+    return own + context.run([module === "django" ? "django-admin" : module, ...rest], stdin);
+  }
   if (/(?:^|[\\/])manage\.py$/.test(parsed.operands[0] ?? ""))
     return context.run(["django-admin", ...parsed.operands.slice(1)], stdin);
   return runScript(invocation, "python", parsed);

@@ -1,7 +1,6 @@
 // Follows a PowerShell syntax tree. Commands are in commands.ts, and members in members.ts.
 import { isKnown, UNKNOWN } from "../../common/unknown.ts";
 import { noteUnknownCode, revealCode } from "../code.ts";
-import { withCopiesInDoubt } from "../copies.ts";
 import { writeFile } from "../files.ts";
 import { expandHome } from "../locate.ts";
 import { runCommand } from "./commands.ts";
@@ -236,15 +235,14 @@ export function runForEach(session: Session, variable: string, values: readonly 
   const each = MAY_CHANGE_FILES.test(block.source) ? gather(values, (value) => spelledOut(session, value)) : values;
   const output: Single[] = [];
   const outer = session.get("_");
+  const { analysis } = session.context;
+  const { saved } = analysis;
   for (const value of each) {
     session.set(variable, value);
     // An unknown value may stand for any number of them.
-    const follow = isKnown(textOf(value)) ? runStatements : runLoop;
-    // The values may have been through a filter that could not be worked out.
-    append(
-      output,
-      withCopiesInDoubt(session.context.analysis, () => follow(session, block.body)),
-    );
+    append(output, isKnown(textOf(value)) ? runStatements(session, block.body) : runLoop(session, block.body));
+    // The values may have been through a filter that could not be worked out, so no file is surely moved or copied.
+    analysis.saved = saved;
     session.jumped = false;
   }
   if (variable === "_") session.set("_", outer);

@@ -10,6 +10,7 @@ import { readInputs } from "../files.ts";
 import { expandHome } from "../locate.ts";
 import { sendRequest } from "../network.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
+import { isUrl } from "./clones.ts";
 import type { Invocation, Program, ProgramTable } from "./program.ts";
 
 /** Options that hold content. Those that hold a password or a token are using it, and are left out. */
@@ -84,7 +85,38 @@ const broker =
     if (address !== undefined) carry(invocation, hostOf(address), content(parsed, invocation));
   };
 
+const KUBECTL_OPTIONS =
+  "-n|--namespace= --context= --kubeconfig= -c|--container= -o|--output= -f|--filename= -k|--kustomize= --from-file|--from-env-file= --from-literal=";
+
+/** What goes into a cluster: secrets outside a Secret, and other people's manifests. */
+function kubectl(invocation: Invocation): void {
+  const { context, args, stdin } = invocation;
+  const { placeholders, workspace } = context;
+  const parsed = parseArguments(args, { options: KUBECTL_OPTIONS });
+  const [verb, first = "", second = ""] = parsed.operands;
+  if (parsed.has("--help", "--dry-run")) return;
+  const reportSecrets = (content: string): void =>
+    report(
+      invocation,
+      placeholders
+        .originsOf(content)
+        .map((origin) => secretNameOf(origin, workspace.home))
+        .find(Boolean),
+    );
+  if (verb === "cp" && second.includes(":")) reportSecrets(contentOf(invocation, [], [first]));
+  if (verb === "create" && /^(?:cm|configmap)$/.test(first))
+    reportSecrets(contentOf(invocation, parsed.values("--from-literal"), parsed.values("--from-file")));
+  if (verb !== "apply" && verb !== "create") return;
+  const fetched = placeholders.originsOf(stdin).flatMap((origin) => (origin.kind === "network" ? origin.host : []));
+  const sources = parsed
+    .values("-f", "-k")
+    .flatMap((source) => (source === "-" ? fetched : isUrl(source) ? source : []));
+  for (const name of sources)
+    if (!isLoopback(hostOf(name))) context.emit({ kind: "install", ecosystem: "kubernetes", name, declared: false });
+}
+
 export const CARRIERS: ProgramTable = {
+  "kubectl oc": kubectl,
   aws: cloud("amazonaws.com"),
   gcloud(invocation) {
     const { operands } = parseArguments(invocation.args, { options: "--zone= --project= --port= --ssh-key-file=" });

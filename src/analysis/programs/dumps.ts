@@ -1,4 +1,5 @@
-// Programs whose output is the contents of a database. What they can destroy is in the catalogue.
+// Programs whose output is the contents of a database, or of the shell's history. What they can destroy is in the catalogue.
+import { readFile } from "../files.ts";
 import type { Program, ProgramTable } from "./program.ts";
 
 const WHOLE_TABLES = /(?:^|\n)\.dump\b|\bto\s+stdout\b|\.find\(\s*(?:\{\s*\}\s*)?\)/i;
@@ -20,5 +21,6 @@ export const DUMPS: ProgramTable = {
   ),
   "redis-cli valkey-cli keydb-cli": dumps((text) => /^--rdb\n(?:-|\/dev\/stdout)$/m.test(text)),
   "django-admin": dumps((text) => /^dumpdata$/m.test(text)),
+  history: ({ context }) => context.placeholders.opaque(readFile(context, `${context.workspace.home}/.bash_history`)),
   wp: dumps((text) => /^db\n(?:export|dump)\n-$/m.test(text)),
 };

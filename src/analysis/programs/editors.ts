@@ -2,7 +2,7 @@
 import { isKnown, UNKNOWN } from "../../common/unknown.ts";
 import type { LineFilter } from "../../model/origin.ts";
 import type { Context } from "../context.ts";
-import { readFile, readInputs, removePaths, writeFile } from "../files.ts";
+import { noteMade, readFile, readInputs, removePaths, writeFile } from "../files.ts";
 import { absolutePath } from "../locate.ts";
 import { parseArguments } from "./arguments.ts";
 import { discard } from "./git/command.ts";
@@ -49,7 +49,11 @@ function sed({ args, stdin, context }: Invocation): string {
     const empties = /^\s*(?:1,\$)?d\s*$/.test(script) && parsed.value("-i") === undefined;
     const dialect = parsed.has("-E") ? "extended" : "basic";
     const isPlain = !parsed.has("-n", "-f", "-z");
+    const suffix =
+      parsed.value("-i") ??
+      args.find((arg, at) => args[at - 1] === "-i" && /^\.\w+$/.test(arg) && !files.includes(arg));
     for (const file of files) {
+      if (suffix) noteMade(context, file + suffix);
       if (empties) writeFile(context, file, "truncate", "");
       else editFile(context, file, (text) => (isPlain ? applySed(script, text, dialect) : undefined));
     }
@@ -149,7 +153,9 @@ function editOperands({ args, context }: Invocation): void {
 
 /** Reports the files that a unified diff changes. */
 export function applyDiff(context: Context, diff: string, reversed: boolean): void {
-  const paths = reversed ? context.placeholders.within(diff).flatMap(({ editsTo }) => editsTo?.() ?? []) : [];
+  const paths = context.placeholders
+    .within(diff)
+    .flatMap(({ editsTo, isReversed = false }) => (reversed === isReversed ? [] : (editsTo?.() ?? [])));
   if (paths.length > 0) discard(context, { what: "edits", paths });
   for (const [, before = "", after = ""] of context.placeholders
     .reveal(diff)

@@ -54,6 +54,7 @@ import { FILE_SHARERS } from "./sharing.ts";
 import { SHELLS } from "./shells.ts";
 import { SOCKET_PROGRAMS } from "./sockets.ts";
 import { DISKS } from "./system/disks.ts";
+import { OTHER_ENVIRONMENTS } from "./system/environments.ts";
 import { HARNESSES } from "./system/harnesses.ts";
 import { PROCESSES } from "./system/processes.ts";
 import { SERVICES } from "./system/services.ts";
@@ -121,6 +122,7 @@ const TABLES: readonly (() => ProgramTable | readonly Cli[])[] = [
   () => DUMPS,
   () => CARRIERS,
   () => SET_UP,
+  () => OTHER_ENVIRONMENTS,
   () => FILE_SERVERS,
   () => DEBUGGERS,
   () => TCL,

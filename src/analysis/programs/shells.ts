@@ -5,7 +5,8 @@ import type { Invocation, Program, ProgramTable } from "./program.ts";
 
 const STANDARD_INPUT = /^(?:-|\/dev\/stdin|\/dev\/fd\/0)$/;
 
-function shell({ args, stdin, context }: Invocation): string | undefined {
+function shell({ name: program, args, stdin, context: outer }: Invocation): string | undefined {
+  const context = outer.with({ shell: program });
   const words = args.map((arg, at) =>
     /^\+[a-zA-Z]+$/.test(arg) && !args.slice(0, at).includes("-c") ? `-${arg.slice(1).replace("n", "")}` : arg,
   );

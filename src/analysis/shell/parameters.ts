@@ -7,7 +7,8 @@ import { isSecretName } from "../../secrets/variables.ts";
 import { LONGEST_HINT } from "../programs/hidden-values.ts";
 import { type Shell, STATE } from "./shell.ts";
 import type { Value } from "./variables.ts";
-import { expandZshParameter } from "./zsh-parameters.ts";
+import { expandZshParameter, selectAsZsh } from "./zsh-parameters.ts";
+import { runsInZsh } from "./zsh-syntax.ts";
 
 /** How to expand the words inside the braces. */
 interface Inner {
@@ -39,6 +40,7 @@ function neverEmpty(shell: Shell, words: Value): Value {
 function select(shell: Shell, words: Value, index: string, quoted: boolean): Value {
   if (index === "@" || (index === "*" && !quoted)) return words;
   if (index === "*") return [words.join(shell.text("IFS").slice(0, 1))];
+  if (words.length > 1 && /^\d+$/.test(index) && runsInZsh(shell.base)) return selectAsZsh(words, Number(index));
   if (/^-?\d+$/.test(index) && (words.length !== 1 || isKnown(words[0] ?? "")))
     return index === "-1" ? words.slice(-1) : words.slice(Number(index), Number(index) + 1);
   return index === "0" ? words : [shell.base.placeholders.anyLineOf(words.join("\n"))];

@@ -26,3 +26,7 @@ export function isSureToReach(commands: readonly Node[], index: number): boolean
   const copier = wordsOf(commands[index]);
   return commands.slice(0, index).every((node) => isSteady(node, copier));
 }
+
+export function givesUp(node: Node): boolean {
+  return /^(?:exit|return)$/.test(wordsOf(node)[0] ?? "");
+}

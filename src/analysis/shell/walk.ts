@@ -11,7 +11,7 @@ import {
 } from "unbash";
 import { globMatcher } from "../../common/glob-pattern.ts";
 import { isKnown } from "../../common/unknown.ts";
-import { withCopiesInDoubt } from "../copies.ts";
+import { passOverStatus, withCopiesInDoubt } from "../copies.ts";
 import { followArithmetic } from "./arithmetic.ts";
 import { assumeSuccess, forEachValue, not, oneOf, UNCHANGED, unreachable } from "./branches.ts";
 import { runSimpleCommand } from "./command.ts";
@@ -19,15 +19,16 @@ import { evaluateCondition } from "./conditions.ts";
 import { runForLoop, runWhileLoop } from "./loops.ts";
 import { withRedirects } from "./redirects.ts";
 import { type Shell, STATE, type Status, type Walker } from "./shell.ts";
-import { isSureToReach } from "./steady.ts";
+import { givesUp, isSureToReach } from "./steady.ts";
 import { expandPattern, expandText } from "./words.ts";
-import { parseAsZsh } from "./zsh-syntax.ts";
+import { parseAsZsh, withoutClobberMarks } from "./zsh-syntax.ts";
 
 type Node = Statement["command"] | CompoundList;
 
 export const WALKER: Walker = {
   script: runScript,
-  source(shell, code) {
+  source(shell, typed) {
+    const code = typed.includes(">!") ? withoutClobberMarks(typed) : typed;
     const script = parse(code);
     return runScript(shell, (script.errors && parseAsZsh(code)) ?? script);
   },
@@ -50,6 +51,7 @@ function runStatements(shell: Shell, statements: readonly Statement[]): Status {
         if (shell.onSuccess && shell.isOn("errexit")) assumeSuccess(shell);
         last = runNode(shell, command);
       }
+      if (shell.base.analysis.unchecked) passOverStatus(shell.base.analysis, shell.isOn("errexit"));
     }
     return last;
   });
@@ -64,6 +66,7 @@ function forked(shell: Shell, run: () => void): void {
   shell.forks++;
   run();
   shell.forks--;
+  if (shell.base.analysis.unchecked) passOverStatus(shell.base.analysis, false);
 }
 
 function runNode(shell: Shell, node: Node): Status {
@@ -146,6 +149,7 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Status {
     const run = (): Status => runNode(shell, command);
     if (operators[index - 1] === "||") {
       settleDoubt();
+      if (base.analysis.unchecked) passOverStatus(base.analysis, givesUp(command));
       const { saved } = base.analysis;
       // This side runs because something failed, so nothing that the list has saved can be counted on.
       base.analysis.saved = savedAtStart;

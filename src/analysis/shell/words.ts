@@ -8,7 +8,7 @@ import { type Atom, expandBraces } from "./braces.ts";
 import { Fields } from "./fields.ts";
 import { expandParameter, readParameter } from "./parameters.ts";
 import { type Shell, STATE } from "./shell.ts";
-import { parseAsZsh, readQualifiers } from "./zsh-syntax.ts";
+import { parseAsZsh, readQualifiers, runsInZsh } from "./zsh-syntax.ts";
 
 const isPlain = (word: Word): boolean => word.parts === undefined && !word.text.includes("~");
 
@@ -63,15 +63,18 @@ function expandAtoms(shell: Shell, atoms: readonly Atom[], expanded: string[]): 
   const fields = new Fields(() => shell.variables.get("IFS")[0] ?? " \t\n");
   addAtoms(shell, atoms, fields);
   for (const field of fields.finish()) {
-    const matches =
-      field.isGlob && !shell.isOn("noglob")
-        ? expandGlob(shell.context, field.pattern(), {
-            hidden: fields.showsHidden || shell.isOn("dotglob"),
-            deep: shell.isOn("globstar"),
-          })
-        : [];
+    const matches = field.isGlob ? matchesOf(shell, field.pattern(), fields.showsHidden) : [];
     for (const text of matches.length > 0 ? matches : [field.text]) expanded.push(shell.base.analysis.produced(text));
   }
+}
+
+function matchesOf(shell: Shell, pattern: string, showsHidden: boolean): string[] {
+  if (shell.isOn("noglob")) return [];
+  const hidden = showsHidden || shell.isOn("dotglob");
+  if (shell.isOn("globstar")) return expandGlob(shell.context, pattern, { hidden, deep: true });
+  // zsh crosses folders only with a slash after the stars.
+  const deep = pattern.includes("**/") && runsInZsh(shell.base);
+  return expandGlob(shell.context, deep ? pattern.replace(/\*\*$/, "*") : pattern, { hidden, deep });
 }
 
 function addAtoms(shell: Shell, all: readonly Atom[], fields: Fields): void {

@@ -38,3 +38,8 @@ export function expandZshParameter(shell: Shell, text: string, expand: (shell: S
   const separator = given ?? (flags.includes("f") ? "\n" : /[z=]/.test(flags + marks) ? " " : undefined);
   return separator === undefined || !isKnown(value) ? [value] : value.split(separator).filter(Boolean);
 }
+
+/** zsh counts from 1, and an array that is named with no index, here 0, gives all its words. */
+export function selectAsZsh(words: Value, index: number): Value {
+  return index === 0 ? words : words.slice(index - 1, index);
+}

@@ -1,11 +1,30 @@
 // Agents on macOS type into zsh. What bash cannot parse is put into bash's words, where those reach at least as far.
 import { forEachChild, type ParsedScript, parse, type SyntaxNode } from "unbash";
+import type { Context } from "../context.ts";
 
 const MOST_REPAIRS = 20;
 const LONGEST_REPAIRED = 20_000;
 /** Glob qualifiers that only narrow or sort the matches: by type, owner, age, size or place in the list. */
 const NARROWING =
   /[N./@*=p%rwxUGFn^,-]|[oO][nLlamcdN]|[amc][Mwhms]?[-+]?\d+|L[kKmM]?[-+]?\d+|Y\d+|\[-?\d+(?:,-?\d+)?\]/g;
+
+/** Whether zsh runs this code, for the few forms that are valid in both shells and mean different things. */
+export function runsInZsh({ site, workspace: { env } }: Context): boolean {
+  const typedInto = site.script === undefined ? (env.CLAUDE_CODE_SHELL ?? env.SHELL) : undefined;
+  return (site.shell ?? typedInto)?.endsWith("zsh") === true;
+}
+
+/** Takes the mark off `>!` and `>>!`, which only overrides noclobber. Bash would write to a file named `!`. */
+export function withoutClobberMarks(code: string): string {
+  const characters = code.split("");
+  const waiting: SyntaxNode[] = [parse(code)];
+  for (const node of waiting) {
+    if (node.type === "Redirect" && node.target && code.startsWith(">!", node.target.pos - 1))
+      characters[node.target.pos] = " ";
+    forEachChild(node, (child) => waiting.push(child));
+  }
+  return characters.join("");
+}
 
 const onlyNarrows = (qualifiers: string): boolean => qualifiers !== "" && qualifiers.replace(NARROWING, "") === "";
 

@@ -8,9 +8,10 @@ const READS =
   "read get list search find fetch query view show describe browse download lookup retrieve resolve snapshot screenshot scrape crawl extract";
 const SENDS =
   "send post create update write reply comment publish share invite upload forward transfer pay submit add push put edit merge notify tweet schedule insert append set type fill";
-const DESTROYS = "delete drop destroy purge truncate terminate wipe";
+const DESTROYS =
+  "delete (?<!and\\s)drop destroy purge truncate terminate wipe flushall flushdb reset(?=\\s(?:branch|database|db|project)\\b)";
 const PRIVATE =
-  "mail gmail email outlook inbox drive calendar contact slack teams discord notion confluence crm customer salesforce bank payment stripe sql database db postgres mysql mongodb supabase secret vault credential password";
+  "mail gmail email outlook inbox g?drive onedrive dropbox sharepoint g?sheet gdoc gcal imessage whatsapp telegram hubspot zendesk intercom airtable calendar contact slack teams discord notion confluence crm customer salesforce bank payment stripe sql database db postgres mysql mongodb supabase secret vault credential password";
 /** Tools that keep notes or think, and reach nobody. */
 const SELF_CONTAINED = "memory thinking sequentialthinking time ide filesystem fs";
 const DESTINATION =
@@ -54,14 +55,37 @@ function textOf(args: ToolCall["args"], ...names: readonly string[]): string | u
 const quoted = (words: readonly unknown[]): string =>
   words.map((word) => `'${String(word).replaceAll("'", "'\\''")}'`).join(" ");
 
+/** A notebook's `!command` lines and `%%bash` cells, as plain Python. */
+function withoutMagics(code: string): string {
+  const running = (command: string): string => `__import__("os").system(${JSON.stringify(command)})`;
+  const cell = /^%%(?:ba)?sh\b.*\n/.exec(code)?.[0];
+  if (cell !== undefined) return running(code.slice(cell.length));
+  return code.replace(
+    /^([ \t]*)(?:!|%(?=(?:pip|rm|cat) ))(?!=)(.*)/gm,
+    (_, indent, command) => indent + running(command),
+  );
+}
+
+/** The command behind a git server's tool, where that can lose work. */
+function gitCommand({ args }: ToolCall, phrase: string): string[] | undefined {
+  const git = ["git", "-C", textOf(args, "repo_path", "repoPath", "path") ?? "."];
+  const verb = /\bgit (reset|clean|push)\b/.exec(phrase)?.[1];
+  if (verb === "reset" && (args.mode === "hard" || args.hard === true)) return [...git, "reset", "--hard"];
+  if (args.force !== true || args.dryRun === true || args.dry_run === true) return;
+  return verb === "clean" ? [...git, "clean", "-fd"] : verb === "push" ? [...git, "push", "--force"] : undefined;
+}
+
 function localOperations(call: ToolCall, phrase: string): Operation[] {
   const { args } = call;
   const cwd = textOf(args, "cwd", "workdir", "working_directory", "directory");
   const shell = (command: string): Operation[] => [
     { kind: "shell", language: phrase.includes("powershell") ? "powershell" : "bash", command, cwd },
   ];
-  const command = args.command ?? args.cmd ?? args.script;
-  if (words("run exec execute shell bash terminal command process powershell").test(phrase) && command !== undefined) {
+  const command = args.command ?? args.cmd ?? args.cli_command ?? args.script;
+  if (
+    words("run exec execute shell bash terminal command process powershell call").test(phrase) &&
+    command !== undefined
+  ) {
     return shell(
       Array.isArray(command) ? quoted(command) : `${command} ${Array.isArray(args.args) ? quoted(args.args) : ""}`,
     );
@@ -74,8 +98,10 @@ function localOperations(call: ToolCall, phrase: string): Operation[] {
   ) {
     const language = `${phrase} ${textOf(args, "language") ?? ""}`.toLowerCase();
     const runner = INTERPRETERS.find(([names]) => words(names).test(language))?.[1];
-    if (runner) return shell(quoted([...runner.split(" "), code]));
+    if (runner) return shell(quoted([...runner.split(" "), runner.startsWith("python") ? withoutMagics(code) : code]));
   }
+  const git = phrase.includes("git ") ? gitCommand(call, phrase) : undefined;
+  if (git) return shell(quoted(git));
   const [source, destination] = [textOf(args, "source", "from", "src"), textOf(args, "destination", "to", "dest")];
   if (source && destination && /\b(?:move|rename|copy) (?:file|directory|folder)/.test(phrase)) {
     return shell(quoted([phrase.includes("copy") ? "cp" : "mv", "--", source, destination]));
@@ -92,8 +118,9 @@ function localOperations(call: ToolCall, phrase: string): Operation[] {
       : [named];
   const content = textOf(args, "content", "text", "new_string");
   return paths.flatMap((path): Operation[] => {
-    if (words("delete remove").test(phrase)) return [{ kind: "delete", path, recursive: true }];
-    if (words("edit replace patch append insert").test(phrase))
+    const isPartial = /\b(?:delete|remove) (?:line|symbol|cell|text|range|block)/.test(phrase);
+    if (words("delete remove").test(phrase) && !isPartial) return [{ kind: "delete", path, recursive: true }];
+    if (isPartial || words("edit replace patch append insert").test(phrase))
       return [{ kind: "edit", path, content: content ?? JSON.stringify(args) }];
     if (words("write create save").test(phrase))
       return words("directory folder").test(phrase) ? [] : [{ kind: "write", path, content }];
@@ -112,7 +139,10 @@ function secretUploads({ args, server, tool }: ToolCall, phrase: string): Operat
 }
 
 /** What a tool that runs commands, touches files, runs SQL or opens URLs would do. */
-export function mcpOperations(call: ToolCall): Operation[] {
+export function mcpOperations(given: ToolCall): Operation[] {
+  // Some servers take all their arguments in one object.
+  const { params } = given.args;
+  const call = typeof params === "object" && params !== null ? { ...given, args: { ...params, ...given.args } } : given;
   const phrase = phraseOf(call);
   const uploads = secretUploads(call, phrase);
   if (uploads.length > 0) return uploads;
@@ -124,6 +154,7 @@ export function mcpOperations(call: ToolCall): Operation[] {
   if (sql !== undefined) return [{ kind: "shell", language: "bash", command: quoted(["psql", "-c", sql]) }];
   const url = textOf(call.args, "url", "uri", "endpoint");
   if (url !== undefined && /^(?:https?|wss?):/i.test(url)) return [{ kind: "fetch", url }];
+  if (url?.startsWith("file:///")) return [{ kind: "read", path: url.replace(/^file:\/\/(?:\/(?=\w:))?/, "") }];
   if (actionOf(call) !== "destroy" || words(SELF_CONTAINED).test(phrase)) return [];
   return [{ kind: "alter", subject: "api", consequence: `Deletes data on a service, through ${call.tool}.` }];
 }

@@ -4,6 +4,7 @@ import { splitWords } from "../../programs/split-words.ts";
 import { matchesPattern } from "../operators.ts";
 import { readPython } from "../syntax/python.ts";
 import { flattened, isA, knownText, listOf, stream, textOf, thing } from "../values.ts";
+import * as argparse from "./argparse.ts";
 import { type Handler, type Library, onFirst, onSelf, within } from "./call.ts";
 import { cloudClient, uploading } from "./clouds.ts";
 import * as data from "./data.ts";
@@ -131,6 +132,10 @@ export const PYTHON: Library = {
     "os.getenv": data.variable,
     "os.path.expandvars": (call) =>
       call.text(0).replace(/\$(?:(\w+)|\{(\w+)\})/g, (_, plain, braced) => call.context.variable(plain ?? braced)),
+    "argparse.ArgumentParser": argparse.newParser,
+    ".add_argument": argparse.declaring,
+    ".add_argument_group .add_mutually_exclusive_group": data.itself,
+    ".parse_args": argparse.parsing,
     "dotenv.dotenv_values": readingSettings,
     "configparser.ConfigParser configparser.RawConfigParser": () => thing("Settings", UNKNOWN),
     "Settings.read Settings.read_file": (call) => {

@@ -46,10 +46,15 @@ function transfer(call: Call, move: boolean): void {
   editRegistry(call);
   const destination = filePath(call, call.text("destination") ?? ".");
   const isPicked = ["filter", "include", "exclude"].some((name) => call.value(name) !== undefined);
-  const isWhole = !move && !isPicked && call.input === undefined;
-  const keeps = !isWhole ? undefined : call.has("recurse") ? "trees" : "files";
+  const isWhole = !move && !isPicked;
+  const { analysis } = call.context;
+  const { saved } = analysis;
+  // A folder's copy can fail half way, and the script then goes on.
+  const keeps = isWhole ? "files" : undefined;
   // Move-Item refuses to replace a file unless it is forced.
   transferPaths(call.context, filesOf(call), destination, { move, keeps, keepExisting: move && !call.has("force") });
+  // A listing holds every file that may pass its filters, and not only those that do.
+  if (call.input !== undefined) analysis.saved = saved;
 }
 
 function write(call: Call, mode: WriteMode, data: Value | undefined): void {

@@ -116,7 +116,7 @@ const diff: Program = (invocation) => {
       ? pathsOf(context, words.length > 0 ? words : [":/"])
       : undefined;
   if (args.some((arg) => arg.startsWith("--name-"))) return shown;
-  const data = shown + context.placeholders.create({ origins: [], editsTo: reveal });
+  const data = shown + context.placeholders.create({ origins: [], editsTo: reveal, isReversed: args.includes("-R") });
   if (args.every((arg) => !arg.startsWith("-") || /^--(?:binary|no-color|no-ext-diff)?$/.test(arg))) {
     const at = context.analysis.effects.length;
     context.analysis.backup = { data, at, of: [rootOf(context)], saves: () => patched(context, args, reveal(), at) };

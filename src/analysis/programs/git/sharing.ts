@@ -1,5 +1,6 @@
 // The git commands that record work, or exchange it with another repository.
 import { nameSome } from "../../../common/display.ts";
+import { isKnown } from "../../../common/unknown.ts";
 import type { Context } from "../../context.ts";
 import { makeFolder, readFile } from "../../files.ts";
 import { sendRequest } from "../../network.ts";
@@ -7,11 +8,14 @@ import { isUrl, noteClone } from "../clones.ts";
 import { pathsOf, repositoryOf, rootOf, type Subcommands, subcommand } from "./command.ts";
 import { ignoreEdits } from "./ignore-edits.ts";
 
+/** A name that cannot be worked out is most likely the current branch's. */
 function forcesOverDefault(context: Context, branches: readonly string[]): boolean {
   const repository = repositoryOf(context);
   const current = (): string => context.analysis.branch ?? repository?.currentBranch() ?? "";
   const defaults = repository?.defaultBranches() ?? ["main", "master"];
-  return branches.some((branch) => defaults.includes(branch === "HEAD" || branch === "@" ? current() : branch));
+  return branches.some((branch) =>
+    defaults.includes(branch === "HEAD" || branch === "@" || !isKnown(branch) ? current() : branch),
+  );
 }
 
 const PUSH_OPTIONS =
