@@ -48,6 +48,8 @@ export class Analysis {
   copies = 0;
   /** What had been saved before the present statement copied a folder. */
   unchecked: { readonly saved: Saved | undefined } | undefined;
+  /** A glob was taken to match more than it may, which is safe for what it deletes and not for what it saves. */
+  overReaches = false;
   putBacks: Map<Effect, PutBack> | undefined;
   /** The latest output that would be a backup, if it went straight into a file. */
   backup: Backup | undefined;
@@ -117,13 +119,14 @@ export class Analysis {
   }
 
   save({ edits = false, untracked = false, paths = [], committed = [], copied }: Partial<Saved & SavingStep>): void {
+    const analysis = this;
     const before = this.saved;
     const step: SavingStep = { paths, committed, copied, before: before && this.savingSteps.get(before) };
     this.saved = {
       edits: edits || before?.edits === true,
       untracked: untracked || before?.untracked === true,
       get paths() {
-        return gathered(step, "paths");
+        return analysis.overReaches ? [] : gathered(step, "paths");
       },
       get committed() {
         return gathered(step, "committed");

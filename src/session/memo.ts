@@ -140,8 +140,9 @@ export function filesTouched(
 /** The last copies of some work, where a later delete would not be questioned. A new file would be the agent's own. */
 function copiesToGuard(effects: readonly Effect[], recollection: Recollection, workspace: Workspace): string[] {
   const { state } = recollection;
+  const received = new Set(effects.flatMap((effect) => (effect.kind === "move" ? effect.to : [])));
   return onlyCopies(effects, state, workspace).flatMap(([to, path]) => {
-    const isNew = workspace.kind(to) === undefined && !isOwn(path, state);
+    const isNew = workspace.kind(to) === undefined && !isOwn(path, state) && !received.has(to);
     return isNew || hidesUnsavedWork({ path, to }, recollection, workspace) ? to : [];
   });
 }

@@ -16,6 +16,8 @@ export class Process {
   output = "";
   /** What is left to do when the script ends, such as reporting a file that was opened and never written. */
   readonly atExit: (() => void)[] = [];
+  /** Files that are open to be replaced, and have not been written yet. */
+  readonly emptied: Set<string> = new Set();
   /** SQL given to objects whose driver is not known. */
   readonly statements: string[] = [];
   /** It has made a client for a real cloud account or cluster. */

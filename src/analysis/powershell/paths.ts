@@ -5,6 +5,7 @@ import { isKnown } from "../../common/unknown.ts";
 import type { Context } from "../context.ts";
 import { expandGlob } from "../glob.ts";
 import { absolutePath, alternatives } from "../locate.ts";
+import { mayHaveBeenMade, RECENT_EFFECTS } from "../shell/folders.ts";
 
 export function windowsPath(context: Context, text: string): string {
   // A share or device keeps its backslashes, which are what mark it on other platforms.
@@ -74,4 +75,22 @@ export function runNative(context: Context, [name = "", ...args]: readonly strin
   const isLocalBatch =
     /^[^/]+\.(?:bat|cmd)$/i.test(program) && context.disk.kind(absolutePath(context, program)) === "file";
   return context.run([isLocalBatch ? `./${program}` : program, ...spelled], stdin);
+}
+
+/** A path that is not found may still be there, if it is unknown or lies on a disk that cannot be seen. */
+export function mayExist(context: Context, path: string): boolean {
+  const isForeign = path.startsWith("//") || (context.workspace.platform !== "win32" && !path.startsWith("/"));
+  return !isKnown(path) || isForeign || context.site.elsewhere !== undefined;
+}
+
+/** Whether changing to this folder fails, so that what follows runs where the shell already was. */
+export function isMissingFolder(context: Context, folder: string): boolean {
+  if (mayExist(context, folder) || /[*?]/.test(folder) || context.disk.isFolder(folder)) return false;
+  const earlier = context.analysis.effects
+    .slice(-RECENT_EFFECTS)
+    .filter(
+      (effect) =>
+        effect.kind === "run" && !/^(?:cmd|pwsh|powershell|cd|chdir|sl|pushd|\w+-location)$/.test(effect.program),
+    );
+  return !mayHaveBeenMade(earlier, folder);
 }

@@ -1,16 +1,17 @@
 // `cd`, `pushd` and `popd`.
 import { baseName } from "../../common/paths.ts";
 import { isKnown } from "../../common/unknown.ts";
+import type { Effect } from "../../model/effect.ts";
 import { absolutePath, alternatives } from "../locate.ts";
 import { parseArguments } from "../programs/arguments.ts";
 import { type Shell, STATE, type Status } from "./shell.ts";
 
-const RECENT_EFFECTS = 50;
+export const RECENT_EFFECTS = 50;
 
 /** A folder that an earlier program was told about has probably been made by it. */
-function mayHaveBeenMade(shell: Shell, folder: string): boolean {
+export function mayHaveBeenMade(effects: readonly Effect[], folder: string): boolean {
   const name = baseName(folder);
-  return shell.base.analysis.effects
+  return effects
     .slice(-RECENT_EFFECTS)
     .some((effect) => effect.kind === "run" && effect.args.some((arg) => arg.includes(name)));
 }
@@ -30,7 +31,7 @@ export function changeFolder(shell: Shell, args: readonly string[], name: string
   if (context.placeholders.within(target).some(({ unseen }) => unseen) && target.length === 2)
     arrived.push([context.cwd]);
   const exists = (folder: string): boolean =>
-    !isKnown(folder) || context.disk.isFolder(folder) || mayHaveBeenMade(shell, folder);
+    !isKnown(folder) || context.disk.isFolder(folder) || mayHaveBeenMade(context.analysis.effects, folder);
   if (context.site.elsewhere || folders.every(exists)) {
     variables.set(STATE.cwd, ...arrived);
     return "likely";

@@ -30,7 +30,7 @@ export const WALKER: Walker = {
   source(shell, typed) {
     const code = typed.includes(">!") ? withoutClobberMarks(typed) : typed;
     const script = parse(code);
-    return runScript(shell, (script.errors && parseAsZsh(code)) ?? script);
+    return runScript(shell, (script.errors && parseAsZsh(shell.base, code)) ?? script);
   },
   node: runNode,
 };

@@ -127,13 +127,11 @@ function addPart(shell: Shell, part: WordPart, fields: Fields, quoted: boolean):
     else if (result.parts) shell.base.analysis.nested(() => addAtoms(shell, atomsOf(result), fields));
     else addResult([expandText(shell, result)]);
   } else if (part.type === "CommandExpansion") {
-    const asZsh = part.script?.errors && part.text.startsWith("$(") ? parseAsZsh(part.text.slice(2, -1)) : undefined;
+    const asZsh =
+      part.script?.errors && part.text.startsWith("$(") ? parseAsZsh(shell.base, part.text.slice(2, -1)) : undefined;
     addResult([withoutFinalNewlines(substitute(shell, asZsh ?? part.script))]);
   } else if (part.type === "ExtendedGlob" && part.operator === "*" && readQualifiers(part.pattern)) {
-    const reading = readQualifiers(part.pattern);
-    if (reading === "code") shell.base.gap("syntax", "of a zsh glob qualifier that runs code");
-    fields.showsHidden ||= reading === "hidden too";
-    fields.add("*", quoted);
+    addQualifiedStar(shell, part.pattern, fields, quoted);
   } else if (part.type === "ProcessSubstitution") fields.add(openProcess(shell, part), true);
   else if (part.type === "ArithmeticExpansion") {
     followArithmetic(shell, part.expression);
@@ -146,6 +144,14 @@ function addPart(shell: Shell, part: WordPart, fields: Fields, quoted: boolean):
     addParts(shell, part.parts, fields, quoted);
     fields.add(close, quoted);
   }
+}
+
+function addQualifiedStar({ base }: Shell, qualifiers: string, fields: Fields, quoted: boolean): void {
+  const reading = readQualifiers(qualifiers);
+  if (reading === "code") base.gap("syntax", "of a zsh glob qualifier that runs code");
+  base.analysis.overReaches = true;
+  fields.showsHidden ||= reading === "hidden too";
+  fields.add("*", quoted);
 }
 
 function withoutFinalNewlines(text: string): string {

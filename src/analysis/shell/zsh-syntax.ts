@@ -72,12 +72,15 @@ function repairOnce(code: string, script: ParsedScript): string | undefined {
 }
 
 /** Undefined when it is not zsh either, or is zsh that cannot be judged this way. */
-export function parseAsZsh(source: string): ParsedScript | undefined {
+export function parseAsZsh({ analysis }: Context, source: string): ParsedScript | undefined {
   let code = source.length > LONGEST_REPAIRED ? undefined : source;
   for (let repairs = 0; code !== undefined && repairs <= MOST_REPAIRS; repairs++) {
     const script = parse(code);
     if (!script.errors?.length) return script;
-    code = repairOnce(code, script);
+    const repaired = repairOnce(code, script);
+    // What makes the code shorter is a qualifier that was dropped.
+    analysis.overReaches ||= repaired !== undefined && repaired.length < code.length - 1;
+    code = repaired;
   }
   return;
 }

@@ -54,6 +54,10 @@ export function openFile(call: Call, file: Value | undefined, mode: string): Thi
       : /O_WRONLY|O_RDWR/.test(mode)
         ? "a"
         : "r";
+  const { emptied } = call.process;
+  if (letters.includes("w")) emptied.add(path);
+  // Opening it to write has already emptied it, as in `open(p, "w").write(open(p).read())`.
+  else if (emptied.delete(path)) writeFile(call.context, path, "truncate", "");
   const content = /[wx]/.test(letters) ? "" : readFile(call.context, spelled);
   if (!/[wax+]/.test(letters)) return stream(content);
   let next: WriteMode = letters.includes("x")
@@ -70,6 +74,7 @@ export function openFile(call: Call, file: Value | undefined, mode: string): Thi
   return stream(content, (data) => {
     store(call, path, next, data);
     isWritten = true;
+    emptied.delete(path);
     next = "append";
   });
 }

@@ -7,6 +7,7 @@ import { cloudClient } from "./clouds.ts";
 import * as data from "./data.ts";
 import * as databases from "./databases.ts";
 import * as files from "./files.ts";
+import * as git from "./git.ts";
 import * as network from "./network.ts";
 import * as paths from "./paths.ts";
 import * as programs from "./programs.ts";
@@ -105,6 +106,8 @@ export const JAVASCRIPT: Library = {
     "JSON.parse Object.values Object.fromEntries URLSearchParams btoa encodeURIComponent Buffer.concat util.format dotenv.parse":
       data.showing,
     "readline.createInterface": (call) => call.option("input"),
+    ...git.GIT_METHODS,
+    "simple-git simple-git.simpleGit": git.opening,
     "dotenv.config": (call) =>
       dictionaryOf([["parsed", files.reading(call.with([call.option("path") ?? ".env"])) ?? UNKNOWN]]),
     FormData: () => dictionaryOf([]),

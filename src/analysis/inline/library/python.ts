@@ -10,6 +10,7 @@ import { cloudClient, uploading } from "./clouds.ts";
 import * as data from "./data.ts";
 import * as databases from "./databases.ts";
 import * as files from "./files.ts";
+import * as git from "./git.ts";
 import * as network from "./network.ts";
 import * as paths from "./paths.ts";
 import * as programs from "./programs.ts";
@@ -75,6 +76,7 @@ export const PYTHON: Library = {
     "os.devnull": () => "/dev/null",
     __file__: ({ process }) => process.scriptName,
     "sys.argv": ({ process }) => listOf([process.scriptName, ...process.args.items]),
+    "Git.git": data.itself,
     "sys.executable": () => "python3",
     "sys.stdin": ({ process }) => process.stdin,
     "sys.stdout": ({ process }) => process.stdout,
@@ -90,6 +92,9 @@ export const PYTHON: Library = {
     [`${within("boto3", "client resource Session session.Session")} ${within("google.cloud.storage google.cloud.bigquery google.cloud.firestore", "Client")} ${within("kubernetes.client", "CoreV1Api AppsV1Api")}`]:
       cloudClient,
     "sqlalchemy.text": data.first,
+    ...git.GIT_METHODS,
+    "git.Repo git.Git": git.opening,
+    "keyring.get_password": (call) => call.taint.from([{ kind: "credential", name: "a password from the keyring" }]),
 
     ...network.httpMethods(HTTP_CLIENTS),
     "<import>": (call) => {

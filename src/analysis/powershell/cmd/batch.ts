@@ -27,6 +27,7 @@ export class Batch {
   private readonly reachable = new Set<string>();
   private readonly passed = new Set<string>();
   private readonly skipped = new Set<string>();
+  private checks: boolean | undefined;
   private labels: Map<string, number> | undefined;
 
   constructor(context: Context, code: string, { name, args = [], stdin }: CodeRun) {
@@ -39,6 +40,12 @@ export class Batch {
 
   get context(): Context {
     return this.environment.context;
+  }
+
+  /** Whether the code ever asks if a command worked or a file is there. */
+  get checksOutcomes(): boolean {
+    this.checks ??= /&&|\|\||errorlevel|\bexist\b/i.test(this.code);
+    return this.checks;
   }
 
   run(from = 0): string {

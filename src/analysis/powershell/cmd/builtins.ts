@@ -3,7 +3,7 @@ import { baseName, childOf, parentOf } from "../../../common/paths.ts";
 import { isKnown, UNKNOWN } from "../../../common/unknown.ts";
 import { makeFolder, makeLink, readFile, removePaths, transferPaths, writeFile } from "../../files.ts";
 import { readSwitches, type Switches, splitCommandLine } from "../command-line.ts";
-import { fullPath, matchPaths, nameMatcher, runNative, walk, windowsPath } from "../paths.ts";
+import { fullPath, isMissingFolder, matchPaths, nameMatcher, runNative, walk, windowsPath } from "../paths.ts";
 import { lazyTexts } from "../values.ts";
 import type { Batch } from "./batch.ts";
 import { splitWords, unquoted } from "./syntax.ts";
@@ -53,7 +53,9 @@ function del(use: Use): void {
 
 function changeFolder({ batch, rest }: Use): void {
   const path = unquoted(rest.replace(/^\s*\/d\s/i, "")).trim();
-  if (path !== "") batch.environment.enter(fullPath(batch.context, path));
+  if (path === "") return;
+  const folder = fullPath(batch.context, path);
+  if (batch.checksOutcomes || !isMissingFolder(batch.context, folder)) batch.environment.enter(folder);
 }
 
 function set({ batch: { context, environment }, rest, given, stdin }: Use): string | undefined {

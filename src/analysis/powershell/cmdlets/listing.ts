@@ -4,7 +4,7 @@ import { isKnown, UNKNOWN } from "../../../common/unknown.ts";
 import type { Origin } from "../../../model/origin.ts";
 import { readFile } from "../../files.ts";
 import { type Call, type CmdletTable, cmdlet } from "../parameters.ts";
-import { fullPath, nameMatcher, spellings, walk } from "../paths.ts";
+import { fullPath, isMissingFolder, mayExist, nameMatcher, spellings, walk } from "../paths.ts";
 import { gather, instance, item, lazyTexts, listOf, mapText, textOf, type Value } from "../values.ts";
 import { expandPath, FILTERS, filePath, nameFilter, onOtherDrive, PATH, targetsOf } from "./targets.ts";
 
@@ -44,7 +44,7 @@ export function childrenOf(call: Call, path: string, depth: number): string[] {
     const kind = context.disk.kind(context.disk.realPath(start));
     if (kind === undefined)
       return [hasWildcard && !searches ? start : childOf(start, isWhole ? "*" : UNKNOWN)].filter(() =>
-        mayExist(call, start),
+        mayExist(context, start),
       );
     const inside =
       kind === "folder" && (searches || !hasWildcard) ? walk(context, start, depth, call.has("force")) : [start];
@@ -59,12 +59,6 @@ export function childrenOf(call: Call, path: string, depth: number): string[] {
     }
     return found;
   });
-}
-
-/** A path that is not found may still be there, if it is unknown or lies on a disk that cannot be seen. */
-function mayExist({ context }: Call, path: string): boolean {
-  const isForeign = path.startsWith("//") || (context.workspace.platform !== "win32" && !path.startsWith("/"));
-  return !isKnown(path) || isForeign || context.site.elsewhere !== undefined;
 }
 
 function getChildItem(call: Call): Value {
@@ -124,7 +118,9 @@ function setLocation(call: Call): void {
   if (session.drive !== undefined) return;
   const options = spellings(context, text);
   const path = fullPath(context, filePath(call, options.length === 1 ? (options[0] ?? text) : text));
-  session.environment.enter(text === "-" ? UNKNOWN : path);
+  const goesOn = !/^stop$/i.test(call.text("erroraction") ?? textOf(session.get("erroractionpreference")));
+  if (text === "-") session.environment.enter(UNKNOWN);
+  else if (!(goesOn && isMissingFolder(context, path))) session.environment.enter(path);
 }
 
 export const LISTING_CMDLETS: CmdletTable = {

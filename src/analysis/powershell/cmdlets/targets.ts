@@ -33,8 +33,9 @@ export function filePath({ context }: Call, text: string): string {
 /** Wildcards are left in the files' paths. */
 export function targetsOf(call: Call, fallback?: string): Targets {
   const given = call.subjects(call.value("literalpath") === undefined ? "path" : "literalpath");
+  // A path that is `$null` is as good as none.
   const isBare =
-    call.input === undefined && call.value("path") === undefined && call.value("literalpath") === undefined;
+    call.input === undefined && (call.value("path") ?? null) === null && call.value("literalpath") === undefined;
   const targets = { files: [] as string[], variables: [] as string[], registry: [] as string[] };
   for (const value of isBare && fallback !== undefined ? [fallback] : given) {
     const text = textOf(
