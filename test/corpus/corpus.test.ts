@@ -14,7 +14,7 @@ interface Case {
 
 const { check, project, env } = createProject();
 
-describe.each(["policy", "reported", "variations", "systems", "indirect"])("%s.jsonl", (name) => {
+describe.each(["policy", "reported", "variations", "systems", "indirect", "everyday"])("%s.jsonl", (name) => {
   const lines = fs
     .readFileSync(new URL(`${name}.jsonl`, import.meta.url), "utf8")
     .trim()

@@ -82,3 +82,19 @@ describe("scripts for other programs", () => {
     allow: ["./login.exp", "sed -i s/safe/sound/ say.sh && sh say.sh"],
   });
 });
+
+describe("a patch as a backup", () => {
+  const { project, git, expectVerdicts } = createProject({
+    committed: { "logo.png": "\0old" },
+    uncommitted: { "logo.png": "\0new", "README.md": "staged\n" },
+  });
+  git("add", "README.md");
+  writeFiles(project, { "README.md": "staged\nand not\n" });
+  expectVerdicts({
+    ask: ["git diff > /tmp/p && git checkout logo.png", "git diff > /tmp/p && git checkout HEAD README.md"],
+    allow: [
+      "git diff --binary > /tmp/p && git checkout logo.png",
+      "git diff HEAD > /tmp/p && git checkout HEAD README.md",
+    ],
+  });
+});
