@@ -15,8 +15,8 @@ const { Script } = process.getBuiltinModule("node:vm");
 
 const CHUNK_BYTES = 32_768;
 
-/** Fresh memory costs more than the reading does, so both files are read into this. Untouched pages cost nothing. */
-const scratch = Buffer.allocUnsafeSlow(16 * 2 ** 20);
+/** Fresh memory costs more than the reading does, so every file is read into this. A much larger one sets off a collection. */
+const scratch = Buffer.allocUnsafeSlow(2 * 2 ** 20);
 
 function openProgram(): ProgramReader {
   const marker = `//${BUILD_ID}:`;

@@ -22,7 +22,7 @@ function workingFolder(): string {
   }
 }
 
-export function runHook(protocol: Protocol, requests: readonly CacheRequest[]): never {
+export function runHook(protocol: Protocol, requests: readonly CacheRequest[]): void {
   const answer = respond(protocol, readEvent, {
     env: process.env,
     cwd: workingFolder(),
@@ -30,6 +30,7 @@ export function runHook(protocol: Protocol, requests: readonly CacheRequest[]): 
   });
   if (answer !== undefined) writeAnswer(answer);
   if (requests.length > 0) makeCodeCaches(requests);
-  // Exiting outright skips Node's tear-down.
-  process.exit(0);
+  // Exiting outright skips Node's tear-down. Later versions can then hang for ever, waiting for a background compiler
+  // that is itself waiting for a garbage collection: https://github.com/nodejs/node/issues/54918
+  if (process.version.startsWith("v20.")) process.exit(0);
 }
