@@ -57,6 +57,13 @@ function matches(pattern: string, runs: readonly RunEffect[], fits: Fits): boole
   );
 }
 
+/** A quick test of a pattern's program. Most rules are about others, and a hook can feel the cost of taking each apart. */
+function mayConcern(pattern: string, runs: readonly RunEffect[]): boolean {
+  const [first = ""] = pattern.toLowerCase().split(" ");
+  const isPlain = first !== "" && !["*", "?", '"', "'"].some((mark) => first.includes(mark)) && first === first.trim();
+  return !isPlain || runs.some(({ program }) => first.includes(program.toLowerCase()));
+}
+
 export function commandFindings({ policy }: Layer, effects: readonly Effect[], workspace: Workspace): Finding[] {
   if (!policy.commands?.length) return [];
   const runs = effects.filter((effect) => effect.kind === "run");
@@ -65,7 +72,7 @@ export function commandFindings({ policy }: Layer, effects: readonly Effect[], w
     const find = (fits: Fits): string | undefined =>
       rule.match.find((pattern) => {
         workspace.checkDeadline();
-        return matches(pattern, runs, fits);
+        return mayConcern(pattern, runs) && matches(pattern, runs, fits);
       });
     const certain = find(matchesWildcard);
     const pattern = certain ?? (hasUnknown ? find(mayFit) : undefined);

@@ -46,7 +46,8 @@ export function* linesBackwards(file: number, size: number): Generator<Line> {
     while (rest > 0) {
       const ended = chunk[rest - 1] === NEWLINE;
       const end = ended ? rest - 1 : rest;
-      const start = end === 0 ? 0 : chunk.lastIndexOf(NEWLINE, end - 1) + 1;
+      // Node would first have to compile Buffer's own search.
+      const start = end === 0 ? 0 : Uint8Array.prototype.lastIndexOf.call(chunk, NEWLINE, end - 1) + 1;
       if (start === 0 && offset > 0 && rest < LONGEST_LINE_BYTES) break;
       yield { bytes: chunk.subarray(start, end), offset: offset + start, ended };
       rest = start;

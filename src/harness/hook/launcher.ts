@@ -13,7 +13,8 @@ type ProgramReader = (offset: number, length: number) => string;
 const fs = process.getBuiltinModule("node:fs");
 const { Script } = process.getBuiltinModule("node:vm");
 
-const CHUNK_BYTES = 32_768;
+const LONGEST_HEAD = 16_384;
+const CHUNK_BYTES = 131_072;
 
 /** Fresh memory costs more than the reading does, so every file is read into this. A much larger one sets off a collection. */
 const scratch = Buffer.allocUnsafeSlow(2 * 2 ** 20);
@@ -27,7 +28,7 @@ function openProgram(): ProgramReader {
     if (fs.readSync(descriptor, scratch, 0, length, offset) !== length) throw new Error(`${apart} is cut short`);
     return scratch.subarray(0, length).toString();
   };
-  const start = read(0, isApart ? marker.length : CHUNK_BYTES).indexOf(marker);
+  const start = read(0, isApart ? marker.length : LONGEST_HEAD).indexOf(marker);
   if (start < 0) throw new Error(`${apart} is missing or damaged`);
   return (offset, length) => read(start + marker.length + offset, length);
 }
