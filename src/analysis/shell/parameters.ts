@@ -18,6 +18,8 @@ interface Inner {
 
 /** Matching tries every length, so it is kept to values the size of a path. */
 const LONGEST_MATCHED = 400;
+/** An array named without one gives its first word in bash, and all its words in zsh. No index is spelled so. */
+const NO_INDEX = "]";
 
 function wordsOf(shell: Shell, name: string): Value {
   const { variables } = shell;
@@ -40,13 +42,15 @@ function neverEmpty(shell: Shell, words: Value): Value {
 function select(shell: Shell, words: Value, index: string, quoted: boolean): Value {
   if (index === "@" || (index === "*" && !quoted)) return words;
   if (index === "*") return [words.join(shell.text("IFS").slice(0, 1))];
-  if (words.length > 1 && /^\d+$/.test(index) && runsInZsh(shell.base)) return selectAsZsh(words, Number(index));
-  if (/^-?\d+$/.test(index) && (words.length !== 1 || isKnown(words[0] ?? "")))
+  if (index === NO_INDEX) return words.length > 1 && !runsInZsh(shell.base) ? words.slice(0, 1) : words;
+  const isCounted = words.length !== 1 || isKnown(words[0] ?? "");
+  if (isCounted && /^\d+$/.test(index) && runsInZsh(shell.base)) return selectAsZsh(words, Number(index));
+  if (isCounted && /^-?\d+$/.test(index))
     return index === "-1" ? words.slice(-1) : words.slice(Number(index), Number(index) + 1);
   return index === "0" ? words : [shell.base.placeholders.anyLineOf(words.join("\n"))];
 }
 
-const indexFor = (name: string): string => (name === "@" || name === "*" ? name : "0");
+const indexFor = (name: string): string => (name === "@" || name === "*" ? name : NO_INDEX);
 
 function finish(shell: Shell, words: Value, index: string): Value {
   if (index === "@") return words;

@@ -39,7 +39,7 @@ export function expandZshParameter(shell: Shell, text: string, expand: (shell: S
   return separator === undefined || !isKnown(value) ? [value] : value.split(separator).filter(Boolean);
 }
 
-/** zsh counts from 1, and an array that is named with no index, here 0, gives all its words. */
+/** zsh counts from 1, so there is nothing at 0. */
 export function selectAsZsh(words: Value, index: number): Value {
-  return index === 0 ? words : words.slice(index - 1, index);
+  return words.slice(Math.max(0, index - 1), index);
 }
