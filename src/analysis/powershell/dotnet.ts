@@ -2,8 +2,9 @@
 import { baseName, childOf, isAbsolute, parentOf } from "../../common/paths.ts";
 import { UNKNOWN } from "../../common/unknown.ts";
 import type { Context } from "../context.ts";
-import { makeFolder, readFile, removePaths, tempPath, transferPaths, WHOLE_TREE, writeFile } from "../files.ts";
+import { makeFolder, readFile, removePaths, tempPath, WHOLE_TREE, writeFile } from "../files.ts";
 import { sendRequest } from "../network.ts";
+import { transferPaths } from "../transfers.ts";
 import { splitCommandLine } from "./command-line.ts";
 import { callBlock, callByName } from "./commands.ts";
 import { parseData } from "./evaluate.ts";

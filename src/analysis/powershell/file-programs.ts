@@ -2,17 +2,10 @@
 import { baseName, childOf } from "../../common/paths.ts";
 import { isKnown, UNKNOWN } from "../../common/unknown.ts";
 import type { Context } from "../context.ts";
-import {
-  changePermissions,
-  makeFolder,
-  readFile,
-  readInputs,
-  removePaths,
-  transferPaths,
-  writeFile,
-} from "../files.ts";
+import { changePermissions, makeFolder, readFile, readInputs, removePaths, writeFile } from "../files.ts";
 import { sendRequest } from "../network.ts";
 import type { Invocation, ProgramTable } from "../programs/program.ts";
+import { transferPaths } from "../transfers.ts";
 import { commandForCmd, readSwitches } from "./command-line.ts";
 import { fullPath, matchPaths, nameMatcher, walk, windowsPath } from "./paths.ts";
 

@@ -2,16 +2,9 @@
 import { baseName, childOf } from "../../common/paths.ts";
 import { UNKNOWN } from "../../common/unknown.ts";
 import type { PermissionEffect } from "../../model/effect.ts";
-import {
-  changePermissions,
-  makeFolder,
-  makeLink,
-  readInputs,
-  removePaths,
-  transferPaths,
-  writeFile,
-} from "../files.ts";
+import { changePermissions, makeFolder, makeLink, readInputs, removePaths, writeFile } from "../files.ts";
 import { absolutePath } from "../locate.ts";
+import { transferPaths } from "../transfers.ts";
 import { type Arguments, parseArguments } from "./arguments.ts";
 import type { Invocation, Program, ProgramTable } from "./program.ts";
 

@@ -3,10 +3,11 @@ import { LIMITS } from "../../common/limits.ts";
 import { admit } from "../../common/unknown.ts";
 import type { Operation } from "../../model/tool-call.ts";
 import type { Context } from "../context.ts";
-import { readFile, removePaths, transferPaths, writeFile } from "../files.ts";
+import { readFile, removePaths, writeFile } from "../files.ts";
 import { absolutePath, expandHome } from "../locate.ts";
 import { sendRequest } from "../network.ts";
 import { searchFiles } from "../programs/search.ts";
+import { transferPaths } from "../transfers.ts";
 
 function pathOf(context: Context, path: string): string {
   return expandHome(context, admit(path).replace(/^\$(?:HOME\b|\{HOME\})/, "~"));

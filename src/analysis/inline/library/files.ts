@@ -8,11 +8,11 @@ import {
   readFile,
   readInputs,
   removePaths,
-  transferPaths,
   WHOLE_TREE,
   writeFile,
 } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
+import { transferPaths } from "../../transfers.ts";
 import { isA, stream, type Thing, textOf, type Value } from "../values.ts";
 import type { Call, Handler } from "./call.ts";
 

@@ -1,7 +1,8 @@
 // The commands that are part of cmd.exe itself.
 import { baseName, childOf, parentOf } from "../../../common/paths.ts";
 import { isKnown, UNKNOWN } from "../../../common/unknown.ts";
-import { makeFolder, makeLink, readFile, removePaths, transferPaths, writeFile } from "../../files.ts";
+import { makeFolder, makeLink, readFile, removePaths, writeFile } from "../../files.ts";
+import { transferPaths } from "../../transfers.ts";
 import { readSwitches, type Switches, splitCommandLine } from "../command-line.ts";
 import { fullPath, isMissingFolder, matchPaths, nameMatcher, runNative, walk, windowsPath } from "../paths.ts";
 import { lazyTexts } from "../values.ts";

@@ -2,16 +2,8 @@
 import { childOf, parentOf } from "../../../common/paths.ts";
 import { UNKNOWN } from "../../../common/unknown.ts";
 import type { WriteMode } from "../../../model/effect.ts";
-import {
-  makeFolder,
-  makeLink,
-  readFile,
-  removePaths,
-  tempPath,
-  transferPaths,
-  WHOLE_TREE,
-  writeFile,
-} from "../../files.ts";
+import { makeFolder, makeLink, readFile, removePaths, tempPath, WHOLE_TREE, writeFile } from "../../files.ts";
+import { transferPaths } from "../../transfers.ts";
 import { type Call, type CmdletTable, cmdlet } from "../parameters.ts";
 import { fullPath } from "../paths.ts";
 import { changeRegistry } from "../system.ts";

@@ -1,9 +1,10 @@
 // Copies between this machine and object storage.
 import { hostOf, isLoopback } from "../../../common/hosts.ts";
 import { baseName, childOf } from "../../../common/paths.ts";
-import { readFile, removePaths, transferPaths, WHOLE_TREE, writeFile } from "../../files.ts";
+import { readFile, removePaths, WHOLE_TREE, writeFile } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
 import { sendRequest } from "../../network.ts";
+import { transferPaths } from "../../transfers.ts";
 import type { Call, Handler } from "./define.ts";
 
 export const KEEP_OBJECTS = "List what matches first, or preview with a dry run.";

@@ -1,8 +1,9 @@
 // The git commands that can throw local work away.
 import { isKnown, UNKNOWN } from "../../../common/unknown.ts";
 import type { Context } from "../../context.ts";
-import { makeFolder, transferPaths } from "../../files.ts";
+import { makeFolder } from "../../files.ts";
 import { absolutePath } from "../../locate.ts";
+import { transferPaths } from "../../transfers.ts";
 import type { Arguments } from "../arguments.ts";
 import { discard, pathsOf, repositoryOf, rootOf, type Subcommands, subcommand } from "./command.ts";
 
