@@ -43,7 +43,7 @@ export interface Protocol {
   decode(event: JsonObject, host: HookProcess): HookEvent;
   /** Undefined is silence. `event` is empty when it could not be read. */
   encode(answer: Answer, event: JsonObject): object | undefined;
-  /** An event that makes this harness's usual call with a shell command, for warming up and checking an install. */
+  /** An event that makes this harness's usual call with a shell command, for the build's lessons and for checking an install. */
   shellEvent(command: string, cwd: string): JsonObject;
 }
 
