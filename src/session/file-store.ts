@@ -82,7 +82,8 @@ export class FileSessionStore implements SessionStore {
 
   private read(file: string): string | undefined {
     // Many sessions have no file, and an exception would cost a hook far more than looking does.
-    return fs.statSync(file, { throwIfNoEntry: false }) && unlessMissing(() => fs.readFileSync(file, "utf8"));
+    // Newer versions of `statSync` would also call it missing when a file stands in its folder's place.
+    return fs.lstatSync(file, { throwIfNoEntry: false }) && unlessMissing(() => fs.readFileSync(file, "utf8"));
   }
 
   /** Under another key nothing would match these fingerprints, and a seen secret would leave unnoticed. */
