@@ -99,7 +99,7 @@ export class Chain {
     const bytes = Buffer.from(this.waiting);
     this.waiting = "";
     try {
-      for (let written = 0; written < bytes.length; ) written += fs.writeSync(this.file, bytes, written);
+      for (let written = 0; written < bytes.length;) written += fs.writeSync(this.file, bytes, written);
       if (durable) fs.fdatasyncSync(this.file);
     } catch (error) {
       if (fs.fstatSync(this.file).size > this.size) fs.truncateSync(this.path, this.size);

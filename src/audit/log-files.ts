@@ -68,7 +68,7 @@ export function edgeRow(path: string, edge: "first" | "last"): AuditRow | undefi
  */
 export function* readRows(logPath: string, onDamage?: OnDamage): Generator<AuditRow> {
   const path = followLinks(logPath);
-  for (let through = 0; ; ) {
+  for (let through = 0; ;) {
     // The live file is opened before the listing, so that a rotation in between cannot hide it.
     const live = rowsOfFile(liveFile(path) ?? path, "forwards", onDamage);
     try {

@@ -21,7 +21,7 @@ export interface Place {
 /** A session's entry, then its parent's, and so on. */
 function ancestry({ runtime }: PluginApi, key: string | undefined): SessionEntry[] {
   const entries: SessionEntry[] = [];
-  for (let sessionKey = key; sessionKey !== undefined && entries.length < DEEPEST_SUBAGENT; ) {
+  for (let sessionKey = key; sessionKey !== undefined && entries.length < DEEPEST_SUBAGENT;) {
     const agentId = /^agent:([^:]+):/.exec(sessionKey)?.[1];
     const entry = runtime.agent.session?.getSessionEntry?.({ agentId, sessionKey });
     if (entry === undefined) break;

@@ -81,7 +81,7 @@ export function stripHidden(text: string): Stripped {
   let result = "";
   let copied = 0;
   let strippedCount = 0;
-  for (let start = search(nextHidden(), text, 0); start < text.length; ) {
+  for (let start = search(nextHidden(), text, 0); start < text.length;) {
     const end = search(nextVisible(), text, start);
     const cut = start + neededLength(text, start);
     if (cut < end) {

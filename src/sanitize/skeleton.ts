@@ -81,7 +81,7 @@ export function skeletonOf(original: string): Skeleton {
   const origins: number[] = [];
   let text = "";
   let copied = 0;
-  for (let at = 0; at < original.length; ) {
+  for (let at = 0; at < original.length;) {
     const code = original.codePointAt(at) ?? 0;
     if (code < 0x80) {
       origins.push(at++);

@@ -14,7 +14,7 @@ const unescaped = (text: string): string =>
 /** Numbers, and objects such as `datetime.date(2030, 1, 2)`, stay the text that they were written in. It may throw. */
 export function readLiteral(text: string): unknown {
   const json: string[] = [];
-  for (TOKEN.lastIndex = 0; TOKEN.lastIndex < text.length; ) {
+  for (TOKEN.lastIndex = 0; TOKEN.lastIndex < text.length;) {
     const token = TOKEN.exec(text);
     if (token === null) throw new SyntaxError("It is neither JSON nor a Python literal.");
     const [, mark, single, double, word] = token;

@@ -20,7 +20,7 @@ function readAt(file: number, offset: number, length: number): Buffer {
 }
 
 function* linesForwards(file: number): Generator<Line> {
-  for (let offset = 0, length = FIRST_READ_BYTES; ; ) {
+  for (let offset = 0, length = FIRST_READ_BYTES; ;) {
     const chunk = readAt(file, offset, length);
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
@@ -39,7 +39,7 @@ function* linesForwards(file: number): Generator<Line> {
 }
 
 export function* linesBackwards(file: number, size: number): Generator<Line> {
-  for (let until = size, length = FIRST_READ_BYTES; until > 0; ) {
+  for (let until = size, length = FIRST_READ_BYTES; until > 0;) {
     const offset = Math.max(0, until - length);
     const chunk = readAt(file, offset, until - offset);
     let rest = chunk.length;

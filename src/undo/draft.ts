@@ -130,7 +130,7 @@ export function* chunksOf(path: string, size: number, buffer: Buffer): Generator
     throw new Error(`${path} cannot be read (${errorCode(error)})`);
   }
   try {
-    for (let at = 0; at < size; ) {
+    for (let at = 0; at < size;) {
       const length = fs.readSync(file, buffer, 0, Math.min(buffer.length, size - at), at);
       if (length === 0) return;
       yield buffer.subarray(0, length);

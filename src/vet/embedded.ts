@@ -48,7 +48,7 @@ export function codeInMarkdown(text: string): Code[] {
       continue;
     }
     const start = at + 1;
-    for (at++; at < lines.length && !FENCE.exec(lines[at] ?? "")?.[1]?.startsWith(fence); ) at++;
+    for (at++; at < lines.length && !FENCE.exec(lines[at] ?? "")?.[1]?.startsWith(fence);) at++;
     const indent = new RegExp(`^[\\s>]{0,${lines[start - 1]?.indexOf(fence)}}`);
     const body = lines.slice(start, at).map((line) => line.replace(indent, ""));
     const language = FENCE_LANGUAGES.find(([, labels]) => labels.test(label.toLowerCase()))?.[0] ?? "bash";

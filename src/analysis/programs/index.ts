@@ -177,7 +177,7 @@ function named(name: string): Program | undefined {
   if (searchesLeft-- <= 0 && !EVERY_NAME.has(name)) return;
   const word = ` ${name} `;
   const programs: Program[] = [];
-  for (let at = NAMES.indexOf(word); at >= 0; ) {
+  for (let at = NAMES.indexOf(word); at >= 0;) {
     const index = TABLE_ENDS.findIndex((end) => at < end);
     const table = programsOf(TABLES[index]?.() ?? {});
     programs.push(...Object.keys(table).flatMap((names) => (` ${names} `.includes(word) && table[names]) || []));

@@ -38,7 +38,7 @@ function printf({ args, context }: Invocation): string {
   const template = unescaped(format);
   let output = "";
   let used = 0;
-  for (let before = -1; used > before && (before < 0 || used < values.length); ) {
+  for (let before = -1; used > before && (before < 0 || used < values.length);) {
     before = used;
     output += context.analysis.produced(
       template.replace(/%[-+ #\d.*]*([%a-zA-Z])/g, (_, kind) => {

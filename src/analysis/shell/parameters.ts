@@ -207,7 +207,7 @@ function replaceMatch(
     return where === "#" ? replacement + word.slice(size) : word.slice(0, word.length - size) + replacement;
   }
   let result = "";
-  for (let at = 0; at < word.length; ) {
+  for (let at = 0; at < word.length;) {
     const size = lengths.find((each) => each > 0 && at + each <= word.length && matches(word.slice(at, at + each)));
     if (size !== undefined && where === "") return result + replacement + word.slice(at + size);
     result += size === undefined ? word[at] : replacement;

@@ -79,7 +79,7 @@ export function readEvent(): JsonObject {
 
 export function writeAnswer(answer: object): void {
   const bytes = Buffer.from(`${JSON.stringify(answer)}\n`);
-  for (let sent = 0; sent < bytes.length; ) {
+  for (let sent = 0; sent < bytes.length;) {
     sent += whenReady(() => fs.writeSync(1, bytes, sent), Number.POSITIVE_INFINITY) ?? 0;
   }
 }

@@ -10,7 +10,7 @@ export async function* linesOf(stream: Readable): AsyncGenerator<Buffer> {
   let length = 0;
   for await (const data of stream as AsyncIterable<Buffer | string>) {
     const chunk = typeof data === "string" ? Buffer.from(data) : data;
-    for (let start = 0; start < chunk.length; ) {
+    for (let start = 0; start < chunk.length;) {
       const end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
       const part = chunk.subarray(start, end);
       start = end;

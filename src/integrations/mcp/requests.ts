@@ -46,7 +46,7 @@ export class Requests {
   /** A server's tools, from every page. */
   async listTools(params: object, signal: AbortSignal): Promise<unknown[]> {
     const pages: unknown[] = [];
-    for (let cursor: unknown; pages.length < MOST_PAGES; ) {
+    for (let cursor: unknown; pages.length < MOST_PAGES;) {
       const { tools = [], nextCursor } = await this.send("tools/list", { ...params, cursor }, signal);
       pages.push(tools);
       if (!nextCursor) return pages.flat();

@@ -71,7 +71,7 @@ export async function startServer({ command, args = [], env, cwd }: ServerComman
     stdin.destroy();
     if (!hasGroups && child.exitCode === null) spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
     if (hasGroups && signalGroup(pid, "SIGTERM")) {
-      for (const end = Date.now() + PATIENCE_MS; signalGroup(pid, 0) && Date.now() < end; ) await delay(10);
+      for (const end = Date.now() + PATIENCE_MS; signalGroup(pid, 0) && Date.now() < end;) await delay(10);
       signalGroup(pid, "SIGKILL");
     }
     await exited;

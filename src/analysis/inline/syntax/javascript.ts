@@ -58,7 +58,7 @@ function nodeOf(type: unknown, value: unknown): Node | undefined {
 export function readJavaScript(source: string, analysis: Analysis): Node {
   const tokens: Token[] = [];
   let errors = 0;
-  for (let rest = source.replace(PLACEHOLDERS, spell); rest !== ""; ) {
+  for (let rest = source.replace(PLACEHOLDERS, spell); rest !== "";) {
     let previousEnd = 0;
     try {
       // In a script acorn first looks through all leading strings for "use strict", which is too slow to do again.

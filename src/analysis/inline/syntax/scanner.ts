@@ -58,7 +58,7 @@ export function interpolated(
 ): Node {
   const parts: Node[] = [];
   let from = 0;
-  for (let at = 0; ; ) {
+  for (let at = 0; ;) {
     starts.lastIndex = at;
     const match = starts.exec(raw);
     if (match === null) break;
