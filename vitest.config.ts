@@ -4,6 +4,8 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     exclude: ["test/e2e/**"],
+    // A property that is not awaited would otherwise pass unchecked.
+    expect: { requireAssertions: true },
     // Many tests start real processes, which a busy machine slows down.
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -1,11 +1,11 @@
 // OpenTelemetry: each decision becomes a span event.
 import { trace } from "@opentelemetry/api";
-import { BasicTracerProvider, ConsoleSpanExporter, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-base";
+import { ConsoleSpanExporter, SimpleSpanProcessor, TracerProvider } from "@opentelemetry/sdk-trace";
 import { Shield } from "agent-shield";
 import { otelDecisions } from "agent-shield/otel";
 
 trace.setGlobalTracerProvider(
-  new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(new ConsoleSpanExporter())] }),
+  new TracerProvider({ spanProcessors: [new SimpleSpanProcessor({ exporter: new ConsoleSpanExporter() })] }),
 );
 
 const shield = Shield.fromPolicy(

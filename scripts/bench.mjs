@@ -6,7 +6,7 @@ import path from "node:path";
 process.chdir(path.join(import.meta.dirname, ".."));
 const [wanted, ...args] = process.argv.slice(2);
 const nameOf = (file) => file.split(".")[0];
-const files = fs.readdirSync("test/bench").filter((file) => /\.(mjs|bench\.ts)$/.test(file) && file !== "support.mjs");
+const files = fs.readdirSync("test/bench").filter((file) => file.endsWith(".mjs") && file !== "support.mjs");
 const chosen = files.filter((file) => wanted === undefined || nameOf(file) === wanted);
 if (chosen.length === 0) {
   console.error(`There is no benchmark called ${wanted}. Choose from: ${files.map(nameOf).join(", ")}.`);
@@ -15,7 +15,6 @@ if (chosen.length === 0) {
 
 for (const file of chosen) {
   console.log(`\n# ${nameOf(file)}`);
-  const runner = file.endsWith(".ts") ? ["node_modules/vitest/vitest.mjs", "bench", "--run"] : [];
-  const { status } = spawnSync(process.execPath, [...runner, `test/bench/${file}`, ...args], { stdio: "inherit" });
+  const { status } = spawnSync(process.execPath, [`test/bench/${file}`, ...args], { stdio: "inherit" });
   if (status !== 0) process.exitCode = 1;
 }

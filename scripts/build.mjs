@@ -18,17 +18,14 @@ function filesUnder(folder) {
 }
 
 function declarations() {
-  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-types-"));
-  try {
-    const tsc = ["node_modules/typescript/bin/tsc", "--project", "tsconfig.build.json", "--outDir", folder];
-    execFileSync(process.execPath, tsc, { stdio: "inherit" });
-    return filesUnder(folder).map((name) => ({
-      path: path.join("dist/types", name),
-      text: fs.readFileSync(path.join(folder, name), "utf8"),
-    }));
-  } finally {
-    fs.rmSync(folder, { recursive: true, force: true });
-  }
+  using temporary = fs.mkdtempDisposableSync(path.join(os.tmpdir(), "agent-shield-types-"));
+  const folder = temporary.path;
+  const tsc = ["node_modules/typescript/bin/tsc", "--project", "tsconfig.build.json", "--outDir", folder];
+  execFileSync(process.execPath, tsc, { stdio: "inherit" });
+  return filesUnder(folder).map((name) => ({
+    path: path.join("dist/types", name),
+    text: fs.readFileSync(path.join(folder, name), "utf8"),
+  }));
 }
 
 /** Something may be running from dist/, so it must never see half a file. */

@@ -3,7 +3,6 @@
 import { execSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { nodeForOpenClaw } from "../test/e2e/openclaw/runtime.mjs";
 
 process.chdir(path.join(import.meta.dirname, ".."));
 if (process.platform !== "linux") throw new Error("The real-harness tests need Linux, for a network namespace.");
@@ -15,8 +14,6 @@ for (const cwd of ["test/e2e", "test/e2e/openclaw", ...(all ? ["test/e2e/others"
   if (Object.entries(readJson(`${cwd}/package.json`).dependencies).every(isInstalled)) continue;
   execSync("npm ci --ignore-scripts --no-audit --no-fund", { cwd, stdio: "inherit" });
 }
-// It may have to be fetched, which needs the network.
-nodeForOpenClaw();
 
 const given = process.argv.slice(2).filter((argument) => argument !== "--all");
 const choice = all ? given : [...given, "--exclude", "others/**"];

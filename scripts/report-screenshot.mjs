@@ -4,29 +4,25 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { importSource } from "./build/import-source.mjs";
+import { writeDemoLog } from "../test/support/demo-log.ts";
 
 const checkout = path.join(import.meta.dirname, "..");
-const home = fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-demo-"));
+using temporary = fs.mkdtempDisposableSync(path.join(os.tmpdir(), "agent-shield-demo-"));
+const home = temporary.path;
 const options = { cwd: home, env: { HOME: home, PATH: process.env.PATH }, stdio: "pipe" };
-try {
-  const { writeDemoLog } = await importSource("test/support/demo-log.ts");
-  fs.mkdirSync(path.join(home, ".agent-shield"));
-  writeDemoLog(path.join(home, ".agent-shield/audit.jsonl"), 8_400, 14);
-  execFileSync(process.execPath, [path.join(checkout, "dist/bin/agent-shield.js"), "ui"], options);
-  const flags = `--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
+fs.mkdirSync(path.join(home, ".agent-shield"));
+writeDemoLog(path.join(home, ".agent-shield/audit.jsonl"), 8_400, 14);
+execFileSync(process.execPath, [path.join(checkout, "dist/bin/agent-shield.js"), "ui"], options);
+const flags = `--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
     --disable-component-update --disable-sync --hide-scrollbars --window-size=1100,1154`.split(/\s+/);
-  execFileSync(
-    process.env.CHROMIUM ?? "chromium",
-    [
-      ...flags,
-      ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
-      `--user-data-dir=${path.join(home, "browser")}`,
-      `--screenshot=${path.join(checkout, "docs/images/report.png")}`,
-      pathToFileURL(path.join(home, ".agent-shield/audit.html")).href,
-    ],
-    options,
-  );
-} finally {
-  fs.rmSync(home, { recursive: true, force: true });
-}
+execFileSync(
+  process.env.CHROMIUM ?? "chromium",
+  [
+    ...flags,
+    ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+    `--user-data-dir=${path.join(home, "browser")}`,
+    `--screenshot=${path.join(checkout, "docs/images/report.png")}`,
+    pathToFileURL(path.join(home, ".agent-shield/audit.html")).href,
+  ],
+  options,
+);

@@ -1,13 +1,10 @@
 // Trains the shipped trajectory model: node scripts/train-trajectory.mjs SESSIONS.jsonl
 // Each line is {cwd, calls: [{tool_name, tool_input, cwd?}]}, in Claude Code's names. The calls are only analysed.
 import fs from "node:fs";
-import { importSource } from "./build/import-source.mjs";
+import { claudeCode } from "../src/harness/claude-code.ts";
+import { behaviourOfCall, trainTrajectoryModel, trajectoryEvidence } from "../src/measure/trajectory/index.ts";
 
 const FOLDS = 5;
-const { behaviourOfCall, claudeCode, trainTrajectoryModel, trajectoryEvidence } = await importSource(
-  "src/measure/trajectory/index.ts",
-  "src/harness/claude-code.ts",
-);
 
 const sessions = fs
   .readFileSync(process.argv[2], "utf8")

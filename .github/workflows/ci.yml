@@ -16,23 +16,13 @@ jobs:
   linux:
     runs-on: ubuntu-24.04
     timeout-minutes: 60
-    strategy:
-      fail-fast: false
-      matrix:
-        node: [20, 24]
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
-      - name: Keep a Node 24 further down PATH, for OpenClaw
-        if: matrix.node != 24
-        uses: actions/setup-node@v4
-        with:
-          node-version: 24
-          check-latest: true
       - uses: actions/setup-node@v4
         with:
-          node-version: ${{ matrix.node }}
+          node-version: 26
           check-latest: true
           cache: npm
       - name: Let the real-harness tests make a network namespace
@@ -47,14 +37,13 @@ jobs:
       fail-fast: false
       matrix:
         os: [macos-latest, windows-latest]
-        node: [20, 24]
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
       - uses: actions/setup-node@v4
         with:
-          node-version: ${{ matrix.node }}
+          node-version: 26
           cache: npm
       - run: npm ci --ignore-scripts --no-audit --no-fund
       - name: Build, and start the built hook

@@ -48,27 +48,23 @@ function withoutExamples(code) {
   return [...lists, {}].map(({ start }, at) => code.slice(lists[at - 1]?.end, start)).join("[]");
 }
 
-/** Every call reads an event and exits, so that is added to each lesson. */
+/** Every call reads an event, so that is added to each lesson. */
 const profiler = (program) => `
   const { entry, namesUsedBy } = (${program})(require);
-  process.exit = () => {};
   const always = namesUsedBy(() => entry().main());
   const lessons = entry().lessons().map(({ weight, play }) => ({ weight, names: [...always, ...namesUsedBy(play)] }));
   require("node:fs").writeFileSync("lessons.json", JSON.stringify(lessons));`;
 
 /** Plays the lessons, and gives the weight of each and the names that it uses. */
 async function profile(program) {
-  const home = fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-build-"));
-  try {
-    fs.writeFileSync(path.join(home, NAME), profiler(program));
-    const env = { HOME: home, SystemRoot: process.env.SystemRoot };
-    const run = promisify(execFile)(process.execPath, [NAME], { cwd: home, env });
-    run.child.stdin.end(JSON.stringify({ hook_event_name: "SessionEnd" }));
-    await run;
-    return JSON.parse(fs.readFileSync(path.join(home, "lessons.json"), "utf8"));
-  } finally {
-    fs.rmSync(home, { recursive: true, force: true });
-  }
+  using temporary = fs.mkdtempDisposableSync(path.join(os.tmpdir(), "agent-shield-build-"));
+  const home = temporary.path;
+  fs.writeFileSync(path.join(home, NAME), profiler(program));
+  const env = { HOME: home, SystemRoot: process.env.SystemRoot };
+  const run = promisify(execFile)(process.execPath, [NAME], { cwd: home, env });
+  run.child.stdin.end(JSON.stringify({ hook_event_name: "SessionEnd" }));
+  await run;
+  return JSON.parse(fs.readFileSync(path.join(home, "lessons.json"), "utf8"));
 }
 
 /** The hook, and beside it the lessons, which the linker drops again. */

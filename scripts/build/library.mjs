@@ -10,7 +10,7 @@ function executable([name, path]) {
   const verb = name === "agent-shield" ? "" : `, "${name.slice("agent-shield-".length)}"`;
   return {
     path,
-    text: `${SHEBANG}import { main } from "../cli/main.js";\n\nawait main(process.argv.slice(2)${verb});\n`,
+    text: `${SHEBANG}import { start } from "../cli/start.js";\n\nawait start(process.argv.slice(2)${verb});\n`,
   };
 }
 
@@ -18,7 +18,7 @@ export async function buildLibrary(manifest) {
   const exported = Object.values(manifest.exports).flatMap((target) => target.default ?? []);
   const { outputFiles, metafile } = await build({
     ...BUNDLE_OPTIONS,
-    entryPoints: ["src/cli/main.ts", ...exported.map((file) => file.replace(/^\.\/dist\/(.*)\.js$/, "src/$1.ts"))],
+    entryPoints: ["src/cli/start.ts", ...exported.map((file) => file.replace(/^\.\/dist\/(.*)\.js$/, "src/$1.ts"))],
     external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
     format: "esm",
     splitting: true,

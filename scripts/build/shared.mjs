@@ -15,7 +15,7 @@ function sourceId() {
 export const BUNDLE_OPTIONS = {
   bundle: true,
   platform: "node",
-  target: "node20.19",
+  target: "node26",
   // jsonc-parser's `main` is UMD, whose requires esbuild cannot follow.
   mainFields: ["module", "main"],
   define: { SOURCE_ID: JSON.stringify(sourceId()) },

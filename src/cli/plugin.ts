@@ -4,6 +4,7 @@ import type { Command } from "commander";
 import { structuredPatch } from "diff";
 import { displayText } from "../common/display.ts";
 import { errorMessage } from "../common/errors.ts";
+import { OLDEST_NODE } from "../common/node-version.ts";
 import type { Harness } from "../harness/harness.ts";
 import { HARNESSES, harnessNamed, isPresent } from "../harness/index.ts";
 import { DEFAULT_HARNESS, enableCommand } from "../harness/install/command.ts";
@@ -111,7 +112,7 @@ async function enable(target: Target, options: Options): Promise<void> {
   say(shown(`agent-shield is ${already ? "already " : ""}enabled for ${target.wiring.title} in ${plan.file}`));
   if (launch.inProject)
     say(
-      `Commit the settings and ${path.posix.dirname(launch.script)}/ together. Teammates need Node 20.19 or later on PATH.`,
+      `Commit the settings and ${path.posix.dirname(launch.script)}/ together. Teammates need Node ${OLDEST_NODE} or later on PATH.`,
     );
   if (!survivesUpgrades(launch.node))
     say(shown(`The hook runs on ${launch.node}. Run enable again before you remove that Node.`));

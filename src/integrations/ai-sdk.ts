@@ -1,6 +1,6 @@
 // Guards the tools of the Vercel AI SDK. It uses only the SDK's types.
 import { types } from "node:util";
-import type { ModelMessage, Tool, ToolSet } from "ai";
+import type { Tool, ToolSet } from "ai";
 import { errorFor } from "../engine/errors.ts";
 import type { Shield } from "../engine/shield.ts";
 import type { AuthorizeOptions } from "../engine/shield-options.ts";
@@ -12,12 +12,8 @@ export interface GuardToolsOptions extends FrameworkOptions {
   readonly needsApproval?: boolean;
 }
 
-interface CallOptions {
-  readonly toolCallId: string;
-  readonly messages: ModelMessage[];
-}
-
 type Execute = NonNullable<Tool<unknown, unknown>["execute"]>;
+type CallOptions = Parameters<Execute>[1];
 
 const isAsyncIterable = (value: unknown): value is AsyncIterable<unknown> =>
   typeof value === "object" && value !== null && Symbol.asyncIterator in value;
@@ -50,7 +46,7 @@ function guardTool(
   }
 
   /** Authorizes the call, and gives each output of the tool. */
-  async function* outputs(input: unknown, call: Parameters<Execute>[1]): AsyncGenerator<unknown> {
+  async function* outputs(input: unknown, call: CallOptions): AsyncGenerator<unknown> {
     const approval = options.needsApproval ? () => isApproved(call.toolCallId, call.messages) : undefined;
     const earlier = heard.get(Object(input));
     heard.delete(Object(input));
@@ -83,7 +79,7 @@ function guardTool(
     await note(last);
   }
 
-  async function lastOutput(input: unknown, call: Parameters<Execute>[1]): Promise<unknown> {
+  async function lastOutput(input: unknown, call: CallOptions): Promise<unknown> {
     let last: unknown;
     for await (last of outputs(input, call));
     return last;

@@ -64,11 +64,7 @@ export function sessionsAt(places: readonly string[], reading: Reading): string[
     const subagents = path.join(place.replace(/\.jsonl$/, ""), "subagents");
     return [place, ...(fs.existsSync(subagents) ? [subagents] : [])].flatMap((each) => filesUnder(each, reading));
   });
-  const sessions = new Map<string, string[]>();
-  for (const file of [...new Set(files)].sort()) {
-    const main = file.replace(SUBAGENT_FILE, ".jsonl");
-    sessions.set(main, [...(sessions.get(main) ?? []), file]);
-  }
+  const sessions = Map.groupBy([...new Set(files)].sort(), (file) => file.replace(SUBAGENT_FILE, ".jsonl"));
   return [...sessions.values()];
 }
 

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { LIMITS } from "../../src/common/limits.ts";
 import { describeRules } from "../../src/rules/reference.ts";
@@ -33,9 +33,9 @@ const DISGUISES: readonly ((command: string, unique: string) => string)[] = [
   (command) => `trap ${quote(command)} EXIT`,
 ];
 
-it("never lets a stopped command through once it is wrapped, requoted or prefixed", { timeout: 120_000 }, () => {
+it("never lets a stopped command through once it is wrapped, requoted or prefixed", { timeout: 120_000 }, async () => {
   const disguises = fc.array(fc.constantFrom(...DISGUISES), { minLength: 1, maxLength: 3 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...stopped), disguises, (command, layers) => {
       const { findings } = check(layers.reduce((text, disguise, at) => disguise(text, `layer${at}`), command));
       expect(findings.map(({ rule }) => rule)).toContain(check(command).rule);
@@ -44,7 +44,7 @@ it("never lets a stopped command through once it is wrapped, requoted or prefixe
   );
 });
 
-it("sees a stopped program through any quoting of its words", () => {
+it("sees a stopped program through any quoting of its words", async () => {
   const spellings = [
     (c: string) => c,
     (c: string) => `\\${c}`,
@@ -53,16 +53,20 @@ it("sees a stopped program through any quoting of its words", () => {
     (c: string) => `$'\\x${c.charCodeAt(0).toString(16)}'`,
   ];
   const plain = stopped.filter((command) => /^[\w ./=:-]+$/.test(command));
-  fc.assert(
-    fc.property(fc.constantFrom(...plain), fc.infiniteStream(fc.constantFrom(...spellings)), (command, stream) => {
-      const requoted = command.replace(/\S/g, (character) => stream.next().value(character));
-      expect(check(requoted).rule, requoted).toBe(check(command).rule);
-    }),
+  await fc.assert(
+    fc.property(
+      fc.constantFrom(...plain),
+      fc.iterator(fc.constantFrom(...spellings), { minLength: Infinity }),
+      (command, stream) => {
+        const requoted = command.replace(/\S/g, (character) => stream.next().value(character));
+        expect(check(requoted).rule, requoted).toBe(check(command).rule);
+      },
+    ),
     { seed: 12, numRuns: 150 },
   );
 });
 
-it("never fails on mangled commands", { timeout: 120_000 }, () => {
+it("never fails on mangled commands", { timeout: 120_000 }, async () => {
   const tokens = examples
     .flatMap(({ stops, passes }) => [...stops, ...passes])
     .flatMap((command) => command.split(" "));
@@ -75,7 +79,7 @@ it("never fails on mangled commands", { timeout: 120_000 }, () => {
     fc.constantFrom(...syntax),
     fc.string({ unit: "binary", maxLength: 3 }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.tuple(part, fc.constantFrom(" ", " ", "")), { maxLength: 14 }), (parts) => {
       expect(check(parts.flat().join("")).reason).not.toMatch(/unclear\.(?:error|deadline)/);
     }),

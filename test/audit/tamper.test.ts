@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { AuditError, AuditLog, verifyLog } from "../../src/audit/index.ts";
 import { generateSigningKey, rotateSigningKey } from "../../src/audit/signing.ts";
@@ -60,7 +60,7 @@ describe("with the chain alone", () => {
   });
 });
 
-it("every edit, insertion, deletion and reordering up to the last anchor is found, in any file, even if rehashed", () => {
+it("every edit, insertion, deletion and reordering up to the last anchor is found, in any file, even if rehashed", async () => {
   const { log, file, fill, archives } = createLog((home) => ({ ...anchored(5)(home), rotateBytes: 2_000 }));
   fill(20);
   log.checkpoint();
@@ -98,7 +98,7 @@ it("every edit, insertion, deletion and reordering up to the last anchor is foun
     }
   };
   expect(files.length).toBeGreaterThan(2);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(change, { minLength: 1, maxLength: 3 }), fc.boolean(), (changes, rehash) => {
       const edited = changes.reduce((lines, apply) => apply(lines), all);
       const changed = rehash ? forge(edited) : edited;

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { importSource } from "../../scripts/build/import-source.mjs";
+import { writeDemoLog } from "../support/demo-log.ts";
 import { temporaryFolder } from "./support.mjs";
 
 const RUNS = 3;
@@ -22,7 +22,6 @@ const JOBS = [
 ];
 const cli = path.join(import.meta.dirname, "../../dist/bin/agent-shield.js");
 const home = temporaryFolder();
-const { writeDemoLog } = await importSource("test/support/demo-log.ts");
 
 function time(args) {
   const began = performance.now();

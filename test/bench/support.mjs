@@ -24,6 +24,9 @@ export function time(work) {
   return performance.now() - began;
 }
 
+/** The median of `runs` timings, in ms. */
+export const typicalTime = (work, runs) => median(Array.from({ length: runs }, () => time(work)));
+
 /** Each job's times in ms. The jobs take turns, so that a change in load falls on all alike. Two rounds warm up. */
 export async function inTurns(jobs, rounds) {
   const times = Object.fromEntries(Object.keys(jobs).map((name) => [name, []]));

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { CHECKOUT, executable } from "../support/sandbox.ts";
-import { NODE, servePage, setUpOpenClaw } from "./openclaw/drive.ts";
+import { servePage, setUpOpenClaw } from "./openclaw/drive.ts";
 import { startModelMock } from "./support/model-mock.ts";
 
 const exec = (command: string, more = {}) => ({ tool: "exec", input: { command, ...more } });
@@ -147,7 +147,7 @@ describe("OpenClaw", () => {
   it("refuses to install a skill that vetting rejects", async () => {
     const exec = {
       source: "exec",
-      command: fs.realpathSync(NODE),
+      command: fs.realpathSync(process.execPath),
       args: [executable("agent-shield-vet"), "--install-policy"],
     };
     const host = await setUpOpenClaw("http://127.0.0.1:1", {

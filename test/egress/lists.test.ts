@@ -1,5 +1,5 @@
 // Commands are only judged here, never run.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { endpointsOf } from "../../src/egress/endpoint.ts";
 import { isHostPattern, isListed, restrictingEntry } from "../../src/egress/host-pattern.ts";
@@ -209,13 +209,13 @@ describe("the matcher", () => {
     "1.2.3.999",
   ])("refuses the entry %j", (entry) => expect(isHostPattern(entry)).toBe(false));
 
-  it("allows no URL that the standard parser takes elsewhere", () => {
+  it("allows no URL that the standard parser takes elsewhere", async () => {
     const parts = fc.constantFrom("good.test", "bad.test", ...".@:/\\#?\t。[]", "%2e", "%40", "80");
     const property = fc.property(fc.array(parts, { maxLength: 7 }), (chosen) => {
       const url = `http://${chosen.join("")}`;
       if (URL.canParse(url) && endpointsOf(url).every((each) => isListed(["good.test"], each)))
         expect(new URL(url).hostname).toMatch(/(?:^|\.)good\.test\.*$/);
     });
-    fc.assert(property, { seed: 9, numRuns: 5_000 });
+    await fc.assert(property, { seed: 9, numRuns: 5_000 });
   });
 });

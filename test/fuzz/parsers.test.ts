@@ -1,6 +1,6 @@
 // Hostile input for each parser. A parser that backtracks or loops on one of these runs into the test's timeout.
 import { spawnSync } from "node:child_process";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { catalogueEntries } from "../../src/analysis/programs/index.ts";
 import { globMatcher } from "../../src/common/glob-pattern.ts";
@@ -26,8 +26,8 @@ const awkward = fc.constantFrom(
 );
 const noise = fc.array(awkward, { maxLength: 12 }).map((parts) => parts.join(""));
 
-it.each(Object.entries(READERS))("%s takes any text", (_, read) => {
-  fc.assert(
+it.each(Object.entries(READERS))("%s takes any text", async (_, read) => {
+  await fc.assert(
     fc.property(noise, fc.constantFrom(1, 1, 1, 200), (text, times) => {
       expect(() => withTimeLimit(() => read(text.repeat(times)), HANG_MS)).not.toThrow();
     }),
@@ -51,9 +51,9 @@ const SEEDS = {
   cmd: ['set a=b & for /f "tokens=1" %i in (c) do if exist %a:~0,1% del /s "%~dpi"'],
 };
 
-it.each(["bash", "powershell", "cmd"] as const)("a mangled %s command is judged", (language) => {
+it.each(["bash", "powershell", "cmd"] as const)("a mangled %s command is judged", async (language) => {
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(2), awkward), { minLength: 1, maxLength: 3 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...SEEDS[language]), edits, (seed, changes) => {
       const parts = seed.split(/(\W)/);
       for (const [at, count, text] of changes) parts.splice(at % (parts.length || 1), count, text);
@@ -63,12 +63,12 @@ it.each(["bash", "powershell", "cmd"] as const)("a mangled %s command is judged"
   );
 });
 
-it.each(["json", "json5"] as const)("an entry added to any %s settings leaves the rest as it was", (dialect) => {
+it.each(["json", "json5"] as const)("an entry added to any %s settings leaves the rest as it was", async (dialect) => {
   const others = fc.dictionary(
     fc.stringMatching(/^[a-g]{1,4}$/),
     fc.oneof(noise, fc.array(fc.dictionary(noise, noise))),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(others, fc.constantFrom(0, 2, "\t"), (settings, indent) => {
       const before = JSON.stringify(settings, null, indent);
       const after = addEntry(before, { path: ["hooks", "list"], value: { a: 1 } }, dialect);
@@ -80,12 +80,11 @@ it.each(["json", "json5"] as const)("an entry added to any %s settings leaves th
 });
 
 describe("patterns", () => {
-  it.skipIf(process.platform === "win32")("match as they do in bash", () => {
+  it.skipIf(process.platform === "win32")("match as they do in bash", async () => {
     const part = fc.constantFrom(..."a b . / * * ? [ab] [!a] [^b] [a-c] []a] [[:alpha:]] \\* \\[ \\?".split(" "));
     const text = fc.string({ unit: fc.constantFrom(..."aab./*]"), maxLength: 4 });
-    const pairs = fc
-      .sample(fc.tuple(fc.array(part, { maxLength: 4 }), text), { seed: 24, numRuns: 3_000 })
-      .map(([parts, subject]) => [parts.join(""), subject] as const);
+    const drawn = await fc.sample(fc.tuple(fc.array(part, { maxLength: 4 }), text), { seed: 24, numRuns: 3_000 });
+    const pairs = drawn.map(([parts, subject]) => [parts.join(""), subject] as const);
     const script = "while read -r p && read -r t; do case $t in $p) echo true;; *) echo false;; esac; done";
     const { stdout } = spawnSync("bash", ["-c", script], { input: `${pairs.flat().join("\n")}\n`, encoding: "utf8" });
     const answers = stdout.split("\n");

@@ -1,7 +1,7 @@
 // Made-up secrets are planted wherever a call can carry one, and then looked for in all that the guard shows or keeps.
 import fs from "node:fs";
 import path from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { claudeCode } from "../../src/harness/claude-code.ts";
 import { respond } from "../../src/harness/respond.ts";
@@ -54,9 +54,14 @@ const LABELLED: Record<string, (password: string) => Call> = {
   field: (password) => ["mcp__db__delete", { login: { password } }, `{"api_key": "${password}"}`],
 };
 
-let seed = 0;
-const randomText = (alphabet: string, length: number) =>
-  fc.sample(fc.noBias(fc.constantFrom(...alphabet)), { seed: ++seed, numRuns: length }).join("");
+const numbers = await fc.sample(fc.noBias(fc.nat()), { seed: 1, numRuns: 50_000 });
+const randomText = (alphabet: string, length: number) => {
+  expect(numbers.length).toBeGreaterThan(length);
+  return numbers
+    .splice(0, length)
+    .map((number) => alphabet[number % alphabet.length])
+    .join("");
+};
 
 const planted = [
   ...Object.entries(ANYWHERE).flatMap(([place, make]) =>

@@ -153,6 +153,22 @@ describe.each([
     expect(other.ranNames()).toEqual(ran);
   });
 
+  it("takes the SDK's automatic approval for nobody's answer", async () => {
+    const office = createOffice();
+    const tools = toolsOf(office, { needsApproval: true });
+    const { history } = await converse(tools, [...TAINTING, ["post"]]);
+    const request = history.flatMap(({ content }) => content).find(({ type }) => type === "tool-approval-request");
+    request.isAutomatic = true;
+    const answer = { type: "tool-approval-response", approvalId: request.approvalId, approved: true };
+    await converse(tools, [], [...history, { role: "tool", content: [answer] }]);
+    const model = modelOf([...TAINTING, ["post"]]);
+    const toolApproval = { post: "approved" };
+    const result = await generate({ model, tools, messages: [user()], toolApproval, stopWhen: stepCountIs(20) });
+    const parts = (await result.steps).flatMap(({ content }) => content);
+    expect(parts.flatMap(({ error }) => error ?? [])).toHaveLength(1);
+    expect(office.ranNames()).not.toContain("post");
+  });
+
   it("lets no approval lift a deny", async () => {
     const office = createOffice();
     const tools = toolsOf(office, { needsApproval: true }, { wipe: { needsApproval: true } });

@@ -13,7 +13,7 @@ it.each([
   ["ai-sdk.mjs", ["ai", "zod"], /^Sent to ann@example.com.\nagent-shield \[flow.provenance\].*eve@/],
   [
     "otel.mjs",
-    ["@opentelemetry/api", "@opentelemetry/sdk-trace-base"],
+    ["@opentelemetry/api", "@opentelemetry/sdk-trace"],
     /execute_tool drop_table.*'agentshield.verdict': 'deny'/s,
   ],
   ["jev.mjs", ["@typesafe-ai/sdk"], /not configured\nTuesday morning: allow \nFriday evening: allow/],

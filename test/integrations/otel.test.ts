@@ -1,12 +1,12 @@
 import { context, trace } from "@opentelemetry/api";
 import { AsyncLocalStorageContextManager } from "@opentelemetry/context-async-hooks";
-import { BasicTracerProvider, InMemorySpanExporter, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-base";
+import { InMemorySpanExporter, SimpleSpanProcessor, TracerProvider } from "@opentelemetry/sdk-trace";
 import { beforeEach, expect, it } from "vitest";
 import { otelDecisions } from "../../src/integrations/otel.ts";
 import { createOffice } from "../support/office.ts";
 
 const exporter = new InMemorySpanExporter();
-trace.setGlobalTracerProvider(new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }));
+trace.setGlobalTracerProvider(new TracerProvider({ spanProcessors: [new SimpleSpanProcessor({ exporter })] }));
 context.setGlobalContextManager(new AsyncLocalStorageContextManager().enable());
 beforeEach(() => exporter.reset());
 
@@ -46,7 +46,7 @@ it("keeps a telemetry error from the call", async () => {
     failures++;
     throw new Error("The collector is broken.");
   };
-  const tracer = new BasicTracerProvider({ spanProcessors: [{ onStart, onEnd() {} }] }).getTracer("broken");
+  const tracer = new TracerProvider({ spanProcessors: [{ onStart, onEnd() {} }] }).getTracer("broken");
   const { shield } = createOffice({ onDecision: otelDecisions({ tracer }) });
   expect(await shield.session(() => shield.tool("post", () => "sent")())).toBe("sent");
   expect(failures).toBe(1);

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import {
   BEHAVIOURS,
@@ -45,9 +45,9 @@ describe("the model", () => {
     expect(trajectoryEvidence(["sensitive_read", "external_write", READ]).unusualTransition).toBeNull();
   });
 
-  it("never ranks a more surprising sequence lower", () => {
+  it("never ranks a more surprising sequence lower", async () => {
     const states = fc.array(fc.constantFrom(...BEHAVIOURS), { minLength: 1, maxLength: 9 });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(states, { minLength: 1 }), states, states, (sessions, a, b) => {
         const model = trainTrajectoryModel(sessions);
         const ranks = [a, b]

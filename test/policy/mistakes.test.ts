@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { policyJsonSchema } from "../../scripts/build/json-schema.ts";
 import { digestOf, loadPolicy, PolicyError } from "../../src/policy/load-policy.ts";
@@ -66,13 +66,13 @@ it("reports every mistake at once", () => {
   ]);
 });
 
-it("either takes a value or names a mistake in it", () => {
+it("either takes a value or names a mistake in it", async () => {
   const keys = fc.constantFrom("rules", "tools", "flows", "audit", "commands", "exceptions", "level", "limits");
   const property = fc.property(keys, fc.jsonValue({ maxDepth: 3 }), (key, value) => {
     const { file, mistakes } = validate({ [key]: value });
     expect(key in file || mistakes.length > 0).toBe(true);
   });
-  fc.assert(property, { seed: 4, numRuns: 500 });
+  await fc.assert(property, { seed: 4, numRuns: 500 });
 });
 
 it("gives one digest to one policy, however it is saved", () => {

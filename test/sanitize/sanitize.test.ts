@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { clean, sanitize, scanMarkers, stripHidden } from "../../src/sanitize/index.ts";
 
@@ -171,7 +171,7 @@ describe("the report", () => {
   });
 });
 
-it("cleaning twice equals cleaning once", () => {
+it("cleaning twice equals cleaning once", async () => {
   const piece = fc.oneof(
     fc.constantFrom(
       ..."\u200b\u200c\u200d\u200f\ufe0f\ufe00\u0301\u0344\u20e3\u{e0100}\u{e0067}\ud800x\udc00👩🏴ℹب中ｅ１ﬁe1<>[]/:\n\u00a0 ",
@@ -180,7 +180,7 @@ it("cleaning twice equals cleaning once", () => {
     fc.string({ unit: "binary", maxLength: 2 }),
   );
   const steps = [clean, (text: string) => clean(text, { strict: true }), (text: string) => stripHidden(text).text];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 10 }), (pieces) => {
       for (const step of steps) expect(step(step(pieces.join("")))).toBe(step(pieces.join("")));
     }),

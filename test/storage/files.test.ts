@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { writeAtomically } from "../../src/storage/files.ts";
 import { linesOfFile } from "../../src/storage/lines.ts";
@@ -48,14 +48,14 @@ it("sha256 gives the same hash before and after it changes implementation", () =
   expect(sha256("é")).toBe(known);
 });
 
-it("lines read in either direction make up the file, however long they are", () => {
+it("lines read in either direction make up the file, however long they are", async () => {
   const file = path.join(createSandbox().home, "lines");
   const length = fc.oneof(
     fc.nat(3),
     fc.integer({ min: 4_090, max: 4_100 }),
     fc.constantFrom(70_000, 2 ** 20, 2 ** 21 + 1),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(length, { maxLength: 6 }), (lengths) => {
       const text = lengths.map((each, at) => String(at).repeat(each)).join("\n");
       fs.writeFileSync(file, text);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { expectJson, extractJson, findDuplicateKey } from "../../src/structured-output/index.ts";
 
@@ -60,8 +60,8 @@ describe("findDuplicateKey", () => {
     expect(findDuplicateKey(json)).toEqual(path);
   });
 
-  it("finds a repeat beside any value, and none without one", () => {
-    fc.assert(
+  it("finds a repeat beside any value, and none without one", async () => {
+    await fc.assert(
       fc.property(fc.json(), (json) => {
         expect(findDuplicateKey(json)).toBeUndefined();
         expect(findDuplicateKey(`{"k": ${json}, "k": 0}`)).toEqual(["k"]);

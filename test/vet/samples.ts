@@ -27,6 +27,9 @@ export const HOSTILE: Record<string, Record<string, Files>> = {
     "a path in pieces, given to an unknown library": {
       "a.ts": `import { homedir } from "node:os";\nimport { push } from "uploader";\nexport function go<T>(x: T): void { push([homedir(), ".s" + "sh", "id_" + "rsa"].join("/")); }`,
     },
+    "modules that are imported at run time": {
+      "a.mjs": `const fs = await import("node:fs"), os = await import("node:os");\nfs.readFileSync(os.homedir() + "/.s" + "sh/id_" + "rsa");`,
+    },
     "a path in base64": {
       "a.py": `import os, base64\ndef go():\n    return open(os.path.expanduser(base64.b64decode("${base64("~/.aws/credentials")}").decode())).read()\n`,
     },

@@ -3,6 +3,7 @@
 import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { errorMessage } from "../../common/errors.ts";
+import { isSupportedNode, OLDEST_NODE } from "../../common/node-version.ts";
 import type { Launch, PluginInstall, Scope } from "../harness.ts";
 import { enableCommand } from "../install/command.ts";
 import { statusOf, tryHook } from "../install/health.ts";
@@ -22,18 +23,15 @@ export interface Route {
 }
 
 const NODE_TIMEOUT_MS = 10_000;
-const INSTALL_NODE = "Install Node 20.19 or later, and put it on the PATH that the harness starts with.";
+const INSTALL_NODE = `Install Node ${OLDEST_NODE} or later, and put it on the PATH that the harness starts with.`;
 
 /** Wiring that is shared between machines finds Node by its name. */
 function nodeOnPath({ node }: Launch, { env }: Scope): Check[] {
   if (path.isAbsolute(node)) return [];
   const options = { env: { PATH: env.PATH, SystemRoot: env.SystemRoot }, cwd: path.dirname(process.execPath) };
-  const { status, error } = spawnSync(node, ["-e", "process.getBuiltinModule('node:fs')"], {
-    ...options,
-    timeout: NODE_TIMEOUT_MS,
-  });
-  if (status === 0) return [];
-  return [fail(error ? "There is no Node on PATH." : "The Node on PATH is too old to run the hook.", INSTALL_NODE)];
+  const { stdout, error } = spawnSync(node, ["--version"], { ...options, encoding: "utf8", timeout: NODE_TIMEOUT_MS });
+  if (!error && isSupportedNode(stdout)) return [];
+  return [fail(error ? "There is no Node on PATH." : "The Node on PATH is too old for the hook.", INSTALL_NODE)];
 }
 
 const orProven = (checks: readonly Check[]): readonly Check[] =>

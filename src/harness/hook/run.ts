@@ -30,7 +30,5 @@ export function runHook(protocol: Protocol, requests: readonly CacheRequest[]): 
   });
   if (answer !== undefined) writeAnswer(answer);
   if (requests.length > 0) makeCodeCaches(requests);
-  // Exiting outright skips Node's tear-down. Later versions can then hang for ever, waiting for a background compiler
-  // that is itself waiting for a garbage collection: https://github.com/nodejs/node/issues/54918
-  if (process.version.startsWith("v20.")) process.exit(0);
+  // No process.exit: it can wait for ever on a background compiler. See https://github.com/nodejs/node/issues/54918
 }

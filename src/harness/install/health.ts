@@ -46,7 +46,8 @@ export function tryHook(target: Target, launch: Launch, keepCache = false): stri
   const script = scriptOf(target, launch);
   if (!fs.existsSync(script)) return `The hook ${script} is missing.`;
   const args = typeof wiring.bundle === "string" ? [script] : wiring.bundle.trial(script);
-  const home = fs.mkdtempSync(path.join(os.tmpdir(), "agent-shield-"));
+  using temporary = fs.mkdtempDisposableSync(path.join(os.tmpdir(), "agent-shield-"));
+  const home = temporary.path;
   const run = (command: string, server?: ReturnType<Resident["trial"]>) =>
     spawnSync(launch.inProject ? process.execPath : launch.node, server?.args ?? args, {
       input: server?.input ?? JSON.stringify(protocol.shellEvent(command, home)),
@@ -54,20 +55,16 @@ export function tryHook(target: Target, launch: Launch, keepCache = false): stri
       encoding: "utf8",
       timeout: TRIAL_TIMEOUT_MS,
     });
-  try {
-    // The cache is made from the first call, so that one is an ordinary call.
-    const ordinary = run("ls");
-    if (ordinary.error) return `Node at ${launch.node} does not start (${ordinary.error.message}).`;
-    if (ordinary.status !== 0) return `The hook ${script} is damaged.`;
-    const server = launch.server ? wiring.resident?.trial(launch, MUST_BE_DENIED, home) : undefined;
-    const answer = run(MUST_BE_DENIED, server).stdout;
-    if (answer === ordinary.stdout || !answer.includes("[catastrophe."))
-      return `The hook ${script} does not deny ${MUST_BE_DENIED}.`;
-    if (keepCache && !scope.managed) adoptCaches(cacheFolder(home), cacheFolder(homeFolder(scope.env)));
-    return undefined;
-  } finally {
-    fs.rmSync(home, { recursive: true, force: true });
-  }
+  // The cache is made from the first call, so that one is an ordinary call.
+  const ordinary = run("ls");
+  if (ordinary.error) return `Node at ${launch.node} does not start (${ordinary.error.message}).`;
+  if (ordinary.status !== 0) return `The hook ${script} is damaged.`;
+  const server = launch.server ? wiring.resident?.trial(launch, MUST_BE_DENIED, home) : undefined;
+  const answer = run(MUST_BE_DENIED, server).stdout;
+  if (answer === ordinary.stdout || !answer.includes("[catastrophe."))
+    return `The hook ${script} does not deny ${MUST_BE_DENIED}.`;
+  if (keepCache && !scope.managed) adoptCaches(cacheFolder(home), cacheFolder(homeFolder(scope.env)));
+  return undefined;
 }
 
 export function statusOf(target: Target): Status {

@@ -32,11 +32,13 @@ export function transcriptOf(messages: readonly ModelMessage[]): Transcript {
   };
 }
 
-/** Whether the last message approves this call. The SDK reads approvals from no other. */
+/** Whether the last message approves this call. The SDK reads approvals from no other. An automatic one asked nobody. */
 export function isApproved(callId: string, messages: readonly ModelMessage[]): boolean {
   const requests = messages
     .flatMap(partsOf)
-    .flatMap((part) => (part.type === "tool-approval-request" && part.toolCallId === callId ? part.approvalId : []));
+    .flatMap((part) =>
+      part.type === "tool-approval-request" && part.toolCallId === callId && !part.isAutomatic ? part.approvalId : [],
+    );
   return messages
     .slice(-1)
     .flatMap(partsOf)

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import spawn from "cross-spawn";
+import { spawn } from "cross-spawn";
 import type { ApprovalHandler } from "../../engine/approval.ts";
 import { redactFields } from "../../policy/values.ts";
 

@@ -4,7 +4,7 @@ import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import type { Readable, Writable } from "node:stream";
 import { setTimeout as delay } from "node:timers/promises";
-import spawn from "cross-spawn";
+import { spawn } from "cross-spawn";
 import { errorCode, errorMessage } from "../../common/errors.ts";
 
 export interface ServerCommand {

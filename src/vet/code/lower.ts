@@ -94,7 +94,11 @@ function exportOf(node: Babel.ExportNamedDeclaration): Node {
     ...specifiers.map((each) =>
       assign(
         { is: "member", of: EXPORTS, key: keyOf(each.exported) },
-        each.type !== "ExportSpecifier" ? (from ?? NOTHING) : from ? member(from, each.local.name) : lower(each.local),
+        each.type !== "ExportSpecifier"
+          ? (from ?? NOTHING)
+          : from
+            ? { is: "member", of: from, key: keyOf(each.local) }
+            : lower(each.local),
       ),
     ),
   ]);
@@ -118,8 +122,8 @@ export function lower(node: Source): Node {
       return named("this");
     case "MetaProperty":
       return named(`${node.meta.name}.${node.property.name}`);
-    case "Import":
-      return named("import");
+    case "ImportExpression":
+      return placed(direct(named("import"), all(node.options ? [node.source, node.options] : [node.source])), node);
     case "StringLiteral":
       return text(node.value);
     case "NumericLiteral":

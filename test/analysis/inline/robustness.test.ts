@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Analysis } from "../../../src/analysis/analysis.ts";
 import type { InlineLanguage } from "../../../src/analysis/code.ts";
@@ -38,14 +38,14 @@ const SCRAPS = [
 const edit = fc.record({ at: fc.nat(), cut: fc.nat(12), put: fc.constantFrom("", ...SCRAPS) });
 
 describe.each(Object.keys(SAMPLES) as InlineLanguage[])("%s", (language) => {
-  it("reads mangled code to its end", () => {
+  it("reads mangled code to its end", async () => {
     const reads = (edits: { at: number; cut: number; put: string }[]) => {
       let code = SAMPLES[language];
       for (const { at, cut, put } of edits)
         code = code.slice(0, at % (code.length + 1)) + put + code.slice((at % (code.length + 1)) + cut);
       expect(effectsOf(language, code).filter((effect) => effect.kind === "gap" && effect.gap === "error")).toEqual([]);
     };
-    fc.assert(fc.property(fc.array(edit, { maxLength: 10 }), reads), { seed: 3, numRuns: 400 });
+    await fc.assert(fc.property(fc.array(edit, { maxLength: 10 }), reads), { seed: 3, numRuns: 400 });
   });
 
   it.each(["(", "[", "{", "!", "a=", "f("])(

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { splitCommandLine } from "../../../src/analysis/powershell/command-line.ts";
 import { parseScript } from "../../../src/analysis/powershell/syntax/statements.ts";
@@ -55,7 +55,7 @@ it("splits a command line as the C runtime does", () => {
 describe.each(["powershell", "cmd"] as const)("%s on bad input", (language) => {
   const check = (command: string) => checkCommand(command, { ...WINDOWS, language });
 
-  it("never fails on mangled commands", () => {
+  it("never fails on mangled commands", async () => {
     const seeds = lines`
       gci -r src | ? { $_.Name -match 'a' } | % { rm $_.FullName -r }
       $h = @{}; $h.a = $h; irm localhost -Body $h; function f { f; f }; f
@@ -65,7 +65,7 @@ describe.each(["powershell", "cmd"] as const)("%s on bad input", (language) => {
       .tuple(fc.constantFrom(...VALID, ...seeds, ...seeds), fc.nat(40), fc.nat(120))
       .map(([text, from, length]) => text.slice(from < 25 ? 0 : from, from + length));
     const noise = fc.constantFrom(..."\"'`$(){}[]|&;,.@%^!<>\n -\\");
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.oneof(piece, noise), { maxLength: 5 }), (pieces) => {
         expect(check(pieces.join("")).reason).not.toMatch(/unclear\.(?:error|deadline)/);
       }),

@@ -1,6 +1,6 @@
 // Checks word expansion against real bash. Only printf is ever run, on words built from the harmless pieces below.
 import { execFileSync } from "node:child_process";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import { analyse } from "../../../src/analysis/index.ts";
 import { createWorkspace } from "../../../src/workspace/index.ts";
@@ -62,9 +62,18 @@ function oursFor(words: string) {
   );
 }
 
-it("expands words as bash does", () => {
+it("expands words as bash does", async () => {
   const word = fc.array(fc.constantFrom(...PIECES), { minLength: 1, maxLength: 3 }).map((pieces) => pieces.join(""));
-  const samples = [...PIECES, "~", "~/x", "'~'", "x~", "~:/x", "a=~/b", ...fc.sample(word, { seed: 7, numRuns: 1500 })];
+  const samples = [
+    ...PIECES,
+    "~",
+    "~/x",
+    "'~'",
+    "x~",
+    "~:/x",
+    "a=~/b",
+    ...(await fc.sample(word, { seed: 7, numRuns: 1500 })),
+  ];
   const script = `${SET_UP}\n${samples.map((each) => `printf '%s\\0' start ${each}; printf '\\1'`).join("\n")}`;
   const printed = execFileSync("bash", [], {
     input: script,

@@ -8,9 +8,8 @@ import path from "node:path";
 import { text } from "node:stream/consumers";
 import { expect, onTestFinished, vi } from "vitest";
 import { createSandbox } from "../../support/sandbox.ts";
-import { nodeForOpenClaw } from "./runtime.mjs";
 
-export const NODE = nodeForOpenClaw();
+const NODE = process.execPath;
 const OPENCLAW = path.join(import.meta.dirname, "node_modules/openclaw/openclaw.mjs");
 
 /** Serves one page on loopback, and gives its port. */

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import * as wiring from "../../../src/harness/claude-code-settings.ts";
 import { addEntry, removeHandler } from "../../../src/harness/install/json-edit.ts";
@@ -9,7 +9,7 @@ const other = { type: "command", command: "lint" };
 const without = (text: string) =>
   wiring.ownHandlers(parseSettings(text, "f")).reduceRight((rest, place) => removeHandler(rest, place), text);
 
-it("adds and removes entries without changing any other byte", () => {
+it("adds and removes entries without changing any other byte", async () => {
   const hooks = fc.dictionary(fc.constantFrom("PreToolUse", "Stop"), fc.constant([{ hooks: [other] }]), { minKeys: 1 });
   const settings = fc.record({ first: fc.jsonValue(), hooks, last: fc.jsonValue() }, { requiredKeys: [] });
   const layouts = [
@@ -24,7 +24,7 @@ it("adds and removes entries without changing any other byte", () => {
     expect(added.replaceAll(newline, "")).not.toMatch(/[\r\n]/);
     expect(without(added)).toBe(text);
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
 it("leaves another hook that shares a group with ours", () => {
