@@ -82,7 +82,7 @@ export class FileSessionStore implements SessionStore {
 
   private read(file: string): string | undefined {
     // Many sessions have no file, and an exception would cost a hook far more than looking does.
-    // Newer versions of `statSync` would also call it missing when a file stands in its folder's place.
+    // `statSync` would also call it missing when a file stands in its folder's place.
     return fs.lstatSync(file, { throwIfNoEntry: false }) && unlessMissing(() => fs.readFileSync(file, "utf8"));
   }
 

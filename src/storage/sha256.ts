@@ -1,7 +1,7 @@
 import { hash as portableSha256 } from "@stablelib/sha256";
 
-/** Up to here, hashing in JavaScript is quicker than loading node:crypto. Past it, exit waits for V8 to optimise the loop. */
-const PORTABLE_BYTES = 3_072;
+/** Up to here, hashing in JavaScript is quicker than loading node:crypto. */
+const PORTABLE_BYTES = 8_192;
 
 let hashed = 0;
 
