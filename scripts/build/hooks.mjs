@@ -48,9 +48,10 @@ function withoutExamples(code) {
   return [...lists, {}].map(({ start }, at) => code.slice(lists[at - 1]?.end, start)).join("[]");
 }
 
-/** Every call reads an event, so that is added to each lesson. */
+/** Every call reads an event and exits, so that is added to each lesson. */
 const profiler = (program) => `
   const { entry, namesUsedBy } = (${program})(require);
+  process.exit = () => {};
   const always = namesUsedBy(() => entry().main());
   const lessons = entry().lessons().map(({ weight, play }) => ({ weight, names: [...always, ...namesUsedBy(play)] }));
   require("node:fs").writeFileSync("lessons.json", JSON.stringify(lessons));`;

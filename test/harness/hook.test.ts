@@ -83,6 +83,20 @@ describe("stdin", () => {
   });
 });
 
+it.each([
+  ["a small process exits outright", "() => ({ heapUsed: 1, external: 1 })", "exit"],
+  ["a large one ends by itself", "() => ({ heapUsed: 1, external: 2 ** 24 })", "idle"],
+  ["so does one that cannot tell", "() => { throw new Error() }", "idle"],
+])("%s", (_, usage, ending) => {
+  const { spawn } = createSandbox();
+  const code = `process.memoryUsage = ${usage}; let how = "exit"; process.on("beforeExit", () => (how = "idle"));
+    process.on("exit", () => require("node:fs").writeSync(1, how)); require(process.argv[1])`;
+  expect(spawn(process.execPath, ["-e", code, executable(GUARD)], { input: GREEN })).toMatchObject({
+    status: 0,
+    stdout: ending,
+  });
+});
+
 describe("the code cache", () => {
   function warmed() {
     const sandbox = createSandbox();

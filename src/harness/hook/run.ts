@@ -22,6 +22,22 @@ function workingFolder(): string {
   }
 }
 
+/** Node starts at about 6 MB, and V8 lets a heap grow by at least 8 MB before it wants a full collection. */
+const SMALL_HEAP_BYTES = 12 * 2 ** 20;
+
+/**
+ * Exiting outright skips Node's tear-down. It can hang for ever when a background compiler is waiting for a full
+ * collection, so a larger process ends by itself. See https://github.com/nodejs/node/issues/54918
+ */
+function exitIfSmall(): void {
+  try {
+    const { heapUsed, external } = process.memoryUsage();
+    if (heapUsed + external < SMALL_HEAP_BYTES) process.exit(0);
+  } catch {
+    // A sandbox may hide /proc, and the call has been answered.
+  }
+}
+
 export function runHook(protocol: Protocol, requests: readonly CacheRequest[]): void {
   const answer = respond(protocol, readEvent, {
     env: process.env,
@@ -30,5 +46,5 @@ export function runHook(protocol: Protocol, requests: readonly CacheRequest[]): 
   });
   if (answer !== undefined) writeAnswer(answer);
   if (requests.length > 0) makeCodeCaches(requests);
-  // No process.exit: it can wait for ever on a background compiler. See https://github.com/nodejs/node/issues/54918
+  exitIfSmall();
 }
