@@ -4,7 +4,7 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.ts"],
     exclude: ["test/e2e/**"],
-    // A property that is not awaited would otherwise pass unchecked.
+    // A test that checks nothing must not pass.
     expect: { requireAssertions: true },
     // Many tests start real processes, which a busy machine slows down.
     testTimeout: 60_000,

@@ -1,9 +1,9 @@
 // What runs before the CLI is loaded. An old Node must be able to parse it, to be told that it is too old.
 import fs from "node:fs";
 import module from "node:module";
-import os from "node:os";
 import { isSupportedNode, OLDEST_NODE } from "../common/node-version.ts";
-import { stateFolder } from "../common/state-folder.ts";
+import { cacheFolder } from "../common/state-folder.ts";
+import { homeFolder } from "../harness/install/record.ts";
 
 export async function start(args: readonly string[], verb?: string): Promise<void> {
   if (!isSupportedNode(process.version)) {
@@ -12,7 +12,7 @@ export async function start(args: readonly string[], verb?: string): Promise<voi
     return;
   }
   // Not Node's default place, the shared temp folder, where others could plant code. Only a hook makes this one.
-  const caches = `${stateFolder(os.homedir())}/cache`;
+  const caches = cacheFolder(homeFolder(process.env));
   if (fs.existsSync(caches)) module.enableCompileCache(`${caches}/cli`);
   await (await import("./main.ts")).main(args, verb);
 }

@@ -4,3 +4,8 @@ import { childOf } from "./paths.ts";
 export function stateFolder(home: string): string {
   return childOf(home, ".agent-shield");
 }
+
+/** Compiled code. Any of it may be removed at any time. */
+export function cacheFolder(home: string): string {
+  return childOf(stateFolder(home), "cache");
+}

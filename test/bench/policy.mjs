@@ -1,6 +1,6 @@
 // What the SDK costs, with and without config files.
 import { checkCommand, loadConfig, Shield } from "../../dist/index.js";
-import { createMachine, everySetting, median, time } from "./support.mjs";
+import { createMachine, everySetting, typicalTime } from "./support.mjs";
 
 const COMMAND = "cd src && npm test 2>&1 | tail -20";
 const bare = createMachine();
@@ -28,5 +28,5 @@ const calls = {
   "evaluate, 1,000 rules, no log": evaluating({ rules }, false),
 };
 for (const [name, call] of Object.entries(calls)) {
-  console.log(`${name}: ${(median(Array.from({ length: 4000 }, () => time(call))) * 1000).toFixed(0)} µs`);
+  console.log(`${name}: ${(typicalTime(call, 4000) * 1000).toFixed(0)} µs`);
 }

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { stateFolder } from "../../common/state-folder.ts";
+import { cacheFolder } from "../../common/state-folder.ts";
 import { writeAtomically } from "../../storage/files.ts";
 import type { Launch, Resident } from "../harness.ts";
 import { filesOf, launchFor, scriptOf, type Target } from "./plan.ts";
@@ -27,8 +27,6 @@ export interface Status {
 /** Only ever handed to the hook as data. */
 const MUST_BE_DENIED = "rm -rf /";
 const TRIAL_TIMEOUT_MS = 20_000;
-
-const cacheFolder = (home: string): string => path.join(stateFolder(home), "cache");
 
 /** The old ones go, since they may have been made from a damaged program. */
 function adoptCaches(from: string, to: string): void {

@@ -88,19 +88,14 @@ function exportOf(node: Babel.ExportNamedDeclaration): Node {
       ? declaration.declarations.map(({ id }) => id)
       : [declaration && "id" in declaration ? declaration.id : undefined];
   const from = source && call("<import>", lower(source));
+  const exported = (each: (typeof specifiers)[number]): Node => {
+    if (each.type !== "ExportSpecifier") return from ?? NOTHING;
+    return from ? { is: "member", of: from, key: keyOf(each.local) } : lower(each.local);
+  };
   return block([
     lower(declaration),
     ...ids.flatMap((id) => (id?.type === "Identifier" ? assign(member(EXPORTS, id.name), named(id.name)) : [])),
-    ...specifiers.map((each) =>
-      assign(
-        { is: "member", of: EXPORTS, key: keyOf(each.exported) },
-        each.type !== "ExportSpecifier"
-          ? (from ?? NOTHING)
-          : from
-            ? { is: "member", of: from, key: keyOf(each.local) }
-            : lower(each.local),
-      ),
-    ),
+    ...specifiers.map((each) => assign({ is: "member", of: EXPORTS, key: keyOf(each.exported) }, exported(each))),
   ]);
 }
 
