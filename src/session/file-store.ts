@@ -1,7 +1,14 @@
 // Sessions on disk, for hooks: each call is a process of its own, and several may run at once.
 import { errorCode, errorMessage } from "../common/errors.ts";
 import { childOf } from "../common/paths.ts";
-import { makePrivateFolder, PRIVATE_FILE, randomName, unlessMissing, writeAtomically } from "../storage/files.ts";
+import {
+  makePrivateFolder,
+  PRIVATE_FILE,
+  randomName,
+  removeUnlessInUse,
+  unlessMissing,
+  writeAtomically,
+} from "../storage/files.ts";
 import { withLock } from "../storage/lock.ts";
 import { sha256 } from "../storage/sha256.ts";
 import { NEW_SESSION, parseSession, type SessionState } from "./state.ts";
@@ -48,7 +55,9 @@ export class FileSessionStore implements SessionStore {
   }
 
   delete(id: string): void {
-    fs.rmSync(this.folderOf(id), { recursive: true, force: true });
+    // The record goes first, as a call that is under way may keep the folder.
+    fs.rmSync(this.fileOf(id), { force: true });
+    removeUnlessInUse(this.folderOf(id));
   }
 
   /** The key of every session's fingerprints. It is made once, by whichever process gets there first. */

@@ -37,6 +37,17 @@ export function makePrivateFolder(path: string): void {
   makeFolder(path, PRIVATE_FOLDER);
 }
 
+/** Removes a file or a whole folder. Gives false when another process adds to the folder meanwhile, and so keeps it. */
+export function removeUnlessInUse(path: string): boolean {
+  try {
+    fs.rmSync(path, { recursive: true, force: true });
+    return true;
+  } catch (error) {
+    if (errorCode(error) === "ENOTEMPTY") return false;
+    throw error;
+  }
+}
+
 /** Where a path leads through its links, even if nothing is there yet. */
 export function followLinks(path: string): string {
   const real = unlessMissing(() => fs.realpathSync.native(path));

@@ -1,5 +1,5 @@
 // Retention for the state folder. The audit log has its own, because its chain must record what is removed.
-import { PRIVATE_FILE, TEMPORARY_NAME, unlessMissing } from "./files.ts";
+import { PRIVATE_FILE, removeUnlessInUse, TEMPORARY_NAME, unlessMissing } from "./files.ts";
 
 const fs = process.getBuiltinModule("node:fs");
 
@@ -65,8 +65,7 @@ export function sweepState(
 ): string[] {
   const removed: string[] = [];
   for (const path of table.flatMap((retention) => expiredEntries(stateFolder, retention))) {
-    if (!dryRun) fs.rmSync(path, { recursive: true, force: true });
-    removed.push(path);
+    if (dryRun || removeUnlessInUse(path)) removed.push(path);
     if (Date.now() > deadline) break;
   }
   return removed;

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { expect, it } from "vitest";
+import { keepFilling } from "../support/processes.ts";
 import { CHECKOUT } from "../support/sandbox.ts";
 import { damage, enabledGuard, type Guard, RED, verdictOf } from "./support.ts";
 
@@ -38,6 +39,21 @@ it("answers and logs every call that is made during an upgrade", async () => {
     verdicts.length,
   );
   expect(guard.run("agent-shield", ["audit", "verify"]).status).toBe(0);
+});
+
+it.each(["cache", "cache/cli"])("upgrades while another process writes to %s", async (folder) => {
+  const guard = enabledGuard();
+  await keepFilling(path.join(guard.state, folder), guard.home);
+  expect(guard.spawn(process.execPath, otherBuild(guard, "d".repeat(16)))).toMatchObject({ status: 0, stderr: "" });
+  expect(guard.filesIn("cache", /^d{16}-.*\.v8$/)).not.toHaveLength(0);
+});
+
+it("makes the cache folder again when a file stands in its place", () => {
+  const guard = enabledGuard();
+  fs.rmSync(`${guard.state}/cache`, { recursive: true });
+  fs.writeFileSync(`${guard.state}/cache`, "");
+  expect(guard.spawn(process.execPath, otherBuild(guard, "e".repeat(16))).status).toBe(0);
+  expect(guard.filesIn("cache", /\.v8$/)).not.toHaveLength(0);
 });
 
 it("keeps the working hook when the new build fails its trial", () => {

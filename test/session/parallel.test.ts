@@ -2,6 +2,9 @@ import { execFile } from "node:child_process";
 import path from "node:path";
 import { promisify } from "node:util";
 import { expect, it } from "vitest";
+import { FileSessionStore } from "../../src/session/file-store.ts";
+import { NEW_SESSION } from "../../src/session/state.ts";
+import { keepFilling } from "../support/processes.ts";
 import { createProject, writeFiles } from "../support/project.ts";
 import { bashEvent, executable, readJson } from "../support/sandbox.ts";
 
@@ -21,6 +24,15 @@ it("loses nothing when many hook processes change one session at once", { timeou
   await atOnce("downloads", (index) => `curl -o /tmp/download-${index} https://get.example.com`);
   const { files } = readJson(path.join(home, ".agent-shield/sessions/downloads/state.json"));
   expect(Object.keys(files)).toHaveLength(CALLS);
+});
+
+it("ends a session while another process is waiting for its lock", async () => {
+  const state = path.join(home, ".agent-shield");
+  const store = new FileSessionStore(state);
+  store.update("ending", (session) => ({ state: { ...session, labels: ["untrusted"] }, result: undefined }));
+  await keepFilling(path.join(state, "sessions/ending/lock"), home);
+  store.delete("ending");
+  expect(store.get("ending")).toBe(NEW_SESSION);
 });
 
 it("admits exactly as many parallel calls as a limit allows", { timeout: 60_000 }, async () => {

@@ -7,6 +7,7 @@ import { writeAtomically } from "../../src/storage/files.ts";
 import { linesOfFile } from "../../src/storage/lines.ts";
 import { sha256 } from "../../src/storage/sha256.ts";
 import { DAY_MS, sweepState, sweepStateWhenDue } from "../../src/storage/sweep.ts";
+import { keepFilling } from "../support/processes.ts";
 import { createSandbox } from "../support/sandbox.ts";
 
 const modeOf = (file: string) => fs.statSync(file).mode & 0o777;
@@ -105,6 +106,13 @@ describe("sweeping state", () => {
     const { state, left } = stateWith({ "a/1": 3, "a/2": 1, "a/3": 2 });
     sweepState(state, { table: [{ folder: "a", days: 30, most: 2 }] });
     expect(left()).toEqual(["a/2", "a/3"]);
+  });
+
+  it("goes on past a folder that has come into use again", async () => {
+    const { state } = stateWith({ "a/busy/file": 0, "b/idle/file": 0 });
+    await keepFilling(path.join(state, "a/busy"), createSandbox().home);
+    const table = ["a", "b"].map((folder) => ({ folder, days: 30, most: 0 }));
+    expect(sweepState(state, { table })).toContain(path.join(state, "b/idle"));
   });
 
   it("follows no link", () => {

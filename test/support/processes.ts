@@ -13,6 +13,28 @@ export function bundleScript(folder: string, source: string) {
   return outfile;
 }
 
+/** Starts a process that keeps making files in `folder`, and in it again if it goes. Resolves once it is under way. */
+export async function keepFilling(folder: string, scriptFolder: string) {
+  const script = bundleScript(
+    scriptFolder,
+    `import fs from "node:fs";
+    for (let count = 0; ; count++) {
+      try {
+        fs.mkdirSync(process.argv[2], { recursive: true });
+        fs.writeFileSync(process.argv[2] + "/" + (count % 2000) + ".tmp", "");
+      } catch {}
+      if (count === 2000) fs.writeSync(1, "under way");
+    }`,
+  );
+  const { child, spoke, ended } = startScript(script, folder);
+  // It must be gone before the test's folder is removed.
+  onTestFinished(async () => {
+    child.kill("SIGKILL");
+    await ended;
+  });
+  await spoke;
+}
+
 export function startScript(script: string, ...args: string[]) {
   const child = spawn(process.execPath, [script, ...args], { env: {} });
   onTestFinished(() => void child.kill("SIGKILL"));

@@ -1,5 +1,5 @@
 // Saves V8's compiled code for the launcher to start from.
-import { makePrivateFolder, writeAtomically } from "../../storage/files.ts";
+import { makePrivateFolder, removeUnlessInUse, writeAtomically } from "../../storage/files.ts";
 import type { CacheRequest } from "./run.ts";
 
 const fs = process.getBuiltinModule("node:fs");
@@ -25,7 +25,7 @@ function removeOldCaches(folder: string): void {
   const files = fs.readdirSync(folder).map((name) => path.join(folder, name));
   if (files.length <= CACHES_KEPT) return;
   const newestFirst = files.map((file) => ({ file, time: fs.statSync(file).mtimeMs })).sort((a, b) => b.time - a.time);
-  for (const { file } of newestFirst.slice(CACHES_KEPT)) fs.rmSync(file, { recursive: true, force: true });
+  for (const { file } of newestFirst.slice(CACHES_KEPT)) removeUnlessInUse(file);
 }
 
 export function makeCodeCaches(requests: readonly CacheRequest[]): void {

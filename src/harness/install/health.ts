@@ -28,11 +28,16 @@ export interface Status {
 const MUST_BE_DENIED = "rm -rf /";
 const TRIAL_TIMEOUT_MS = 20_000;
 
-/** The old ones go, since they may have been made from a damaged program. */
+/** The old ones go, since they may have been made from a damaged program. The folder stays: running hooks write to it. */
 function adoptCaches(from: string, to: string): void {
-  fs.rmSync(to, { recursive: true, force: true });
-  if (!fs.existsSync(from)) return;
-  for (const name of fs.readdirSync(from)) writeAtomically(path.join(to, name), fs.readFileSync(path.join(from, name)));
+  const cachesIn = (cwd: string): string[] => fs.globSync("*.v8", { cwd });
+  if (!fs.statSync(to, { throwIfNoEntry: false })?.isDirectory()) fs.rmSync(to, { force: true });
+  for (const name of cachesIn(to)) fs.rmSync(path.join(to, name), { force: true });
+  try {
+    for (const name of cachesIn(from)) writeAtomically(path.join(to, name), fs.readFileSync(path.join(from, name)));
+  } catch {
+    // Without them the hook is only slower, which is no reason to refuse a build that works.
+  }
 }
 
 /**
