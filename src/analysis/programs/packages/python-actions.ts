@@ -1,10 +1,8 @@
 // What Python's package managers do, once a command has been recognised.
-import { childOf, parentOf } from "../../../common/paths.ts";
 import { sendRequest } from "../../network.ts";
 import type { Call, Row } from "../catalogue/define.ts";
 import { namesEverything } from "../catalogue/sweeps.ts";
 import { noteFetchedTools, noteInstalls, runTool } from "./installs.ts";
-import { fieldsAt, findAbove, followTask, readToml, runLine, stringsOf } from "./manifests.ts";
 import { whereRun } from "./rows.ts";
 
 export function pipInstall(call: Call): void {
@@ -45,26 +43,4 @@ export function uvRun(call: Call): string | undefined {
   if (options.has("--module")) return context.run(["python", "-m", ...operands], stdin);
   const isScript = first === "-" || /\.pyw?$/.test(first) || options.has("--script");
   return context.run(isScript ? ["python", ...operands] : operands, stdin);
-}
-
-/** Runs a script from a table in a TOML manifest, or else the command of that name. */
-export function scriptOrCommand(file: string, ...table: readonly string[]): Row {
-  return {
-    stopAtOperand: 1,
-    when: "*",
-    run(call) {
-      const context = whereRun(call);
-      const [name = "", ...args] = call.operands;
-      const manifest = findAbove(context, [file]) ?? childOf(context.cwd, file);
-      const scripts = fieldsAt(readToml(context, manifest), ...table);
-      if (!Object.hasOwn(scripts, name)) return context.run(call.operands, call.stdin);
-      const detail = fieldsAt(scripts, name);
-      const lines = stringsOf(
-        detail.shell ?? (detail.cmd === undefined ? scripts[name] : stringsOf(detail.cmd).join(" ")),
-      );
-      return followTask(context.with({ cwd: parentOf(manifest) }), manifest, name, (inner) =>
-        runLine(inner, lines.join("\n"), args, call.stdin),
-      );
-    },
-  };
 }

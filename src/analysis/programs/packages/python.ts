@@ -2,7 +2,8 @@ import { removePaths } from "../../files.ts";
 import type { Cli } from "../catalogue/define.ts";
 import { listEverything } from "../catalogue/sweeps.ts";
 import { noteFetchedTools, noteInstalls, runTool } from "./installs.ts";
-import { extras, pipInstall, RUNS_TOOL, scriptOrCommand, UNINSTALLS_ALL, uvRun } from "./python-actions.ts";
+import { extras, pipInstall, RUNS_TOOL, UNINSTALLS_ALL, uvRun } from "./python-actions.ts";
+import { runsTask } from "./python-tasks.ts";
 import { installs, installsFirst, publishes, restores, runsCommand, whereRun } from "./rows.ts";
 
 const INDEXES = `-i|--index-url= --extra-index-url= -f|--find-links= --trusted-host= --cache-dir= --python= --python-version=
@@ -21,6 +22,10 @@ const UV = `${INDEXES} -p|--python= --directory= --project= --config-file= --col
 const UPLOADS = publishes("Publishes {|this package} to the package index, where a version cannot be replaced.");
 const RELEASES = publishes("Publishes this package to the package index, where a version cannot be replaced.");
 
+const POE = runsTask(
+  { tables: { "pyproject.toml": "tool.poe.tasks", "poe_tasks.toml": "tasks tool.poe.tasks" }, wrapsLines: true },
+  false,
+);
 const REMOVES_ENVIRONMENT = "Deletes the environment {--name} {--prefix}, with all that was installed in it.";
 
 export const PYTHON_MANAGERS: readonly Cli[] = [
@@ -123,6 +128,7 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
       "self? add": installs("pypi"),
       "install|sync": restores("pypi"),
       run: runsCommand(),
+      poe: POE,
       config: {
         when: ({ operands }) => operands.length === 1 && /^(?:pypi-token|http-basic)\b/.test(operands[0] ?? ""),
         unless: "--unset",
@@ -145,6 +151,16 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
     ],
   },
   {
+    names: "poe poethepoet",
+    packages: { pypi: "poethepoet" },
+    subject: "publication",
+    options: "-C|--directory= -e|--executor= -X|--executor-opt= -d|--dry-run",
+    dryRun: "--dry-run",
+    commands: { "": POE },
+    stops: [`echo 'tasks.wipe = "rm -rf notes"' > poe_tasks.toml && poe wipe`],
+    passes: ["poe test", "poe rm -rf notes"],
+  },
+  {
     names: "pdm",
     packages: { pypi: "pdm" },
     subject: "publication",
@@ -153,7 +169,7 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
     commands: {
       "self? add": installs("pypi", "--editable"),
       "install|sync": restores("pypi"),
-      run: scriptOrCommand("pyproject.toml", "tool", "pdm", "scripts"),
+      run: runsTask({ tables: { "pyproject.toml": "tool.pdm.scripts" }, wrapsLines: true, hasHooks: true }),
       publish: RELEASES,
     },
     stops: ["pdm add -dG test httpx", "pdm publish"],
@@ -164,7 +180,7 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
     packages: { pypi: "pipenv" },
     subject: "publication",
     options: `${PIP} --categories= --extra-pip-args=`,
-    commands: { install: pipInstall, run: scriptOrCommand("Pipfile", "scripts") },
+    commands: { install: pipInstall, run: runsTask({ tables: { Pipfile: "scripts" } }) },
     stops: ["pipenv install httpx", "pipenv run rm -rf notes"],
     passes: ["pipenv install --dev", "pipenv run pytest"],
   },
@@ -174,7 +190,9 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
     subject: "publication",
     options: "-e|--env= -p|--project= -r|--repo=",
     commands: {
-      run: scriptOrCommand("pyproject.toml", "tool", "hatch", "envs", "default", "scripts"),
+      run: runsTask({
+        tables: { "hatch.toml": "envs.default.scripts", "pyproject.toml": "tool.hatch.envs.default.scripts" },
+      }),
       publish: RELEASES,
     },
     stops: ["hatch publish", "hatch run rm -rf notes"],
@@ -197,7 +215,7 @@ export const PYTHON_MANAGERS: readonly Cli[] = [
         },
       },
       "publish|upload": { ...RELEASES, options: "--to|--target-channel=", unless: "--target-dir" },
-      "run|r": scriptOrCommand("pixi.toml", "tasks"),
+      "run|r": runsTask({ tables: { "pixi.toml": "tasks", "pyproject.toml": "tool.pixi.tasks" } }),
     },
     stops: ["pixi add numpy", "pixi g i ripgrep", "pixi exec some-tool", "pixi upload prefix -c shop a.conda"],
     passes: [
