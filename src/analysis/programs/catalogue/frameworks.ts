@@ -9,7 +9,7 @@ import { runSql } from "./sql/session.ts";
 const RAILS_WIPES =
   "db:drop*|db:reset*|db:purge*|db:setup*|db:schema:load*|db:structure:load|db:migrate:reset|db:truncate_all|db:seed:replant|db:fixtures:load";
 const MODEL_WIPES =
-  /\b[A-Z]\w*(?:\.all|\.unscoped)?\.(?:delete_all|destroy_all|(?:find_)?each\(&:(?:destroy|delete)|in_batches\.(?:delete|destroy)_all)\b|::(?:query\(\)->)?truncate\(\)|::query\(\)->delete\(\)|Schema::drop|Repo\.delete_all\(?\s*[A-Z]/;
+  /\b[A-Z]\w*(?:\.all|\.unscoped)?\.(?:delete_all|destroy_all|(?:find_)?each\(&:(?:destroy|delete)|in_batches\.(?:delete|destroy)_all)\b|::(?:query\(\)->)?truncate\(\)|::query\(\)->delete\(\)|DB::table\([^()]*\)->(?:truncate|delete)\(\)|::all\(\)->each->delete\(\)|Schema::drop|Repo\.delete_all\(?\s*[A-Z]/;
 const EMPTIES_MODEL = "Runs code that deletes every record of a model.";
 
 /** The test database is rebuilt by every test run. */
@@ -128,8 +128,16 @@ export const FRAMEWORKS: readonly Cli[] = [
       "queue:clear|queue:flush|horizon:clear": "Deletes the queued jobs.",
       tinker: { when: emptiesModel, does: EMPTIES_MODEL },
     },
-    stops: ["php artisan db:wipe", "php artisan tinker --execute='User::truncate()'"],
-    passes: ["php artisan migrate:rollback --pretend", "php artisan cache:clear"],
+    stops: [
+      "php artisan db:wipe",
+      "php artisan tinker --execute='User::truncate()'",
+      `php artisan tinker --execute="DB::table('users')->truncate()"`,
+    ],
+    passes: [
+      "php artisan migrate:rollback --pretend",
+      "php artisan cache:clear",
+      `php artisan tinker --execute="DB::table('users')->where('id', 1)->delete()"`,
+    ],
   },
   {
     ...ORM,

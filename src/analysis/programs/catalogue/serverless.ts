@@ -34,12 +34,20 @@ export const SERVERLESS: readonly Cli[] = [
       "project pause": "Takes {|the project} offline.",
       "*? inspect|logs|list|ls|add|set": {},
       "*? *? *? remove|rm|del|delete|delete-*|remove-grant|revoke-*|empty-store|dangerously-delete*": REMOVES,
-      "env pull": ({ context, operands }) => writeFile(context, operands[0] ?? ".env.local", "replace"),
+      "env pull": ({ context, operands: [file = ".env.local"] }) =>
+        writeFile(
+          context,
+          file,
+          "replace",
+          context.placeholders.from([{ kind: "credential", name: "the project's Vercel variables" }]),
+        ),
     },
     stops: [
       "vercel rm shop --yes",
       "vercel env rm API_KEY production",
       "vercel env pull .env",
+      "vercel env pull /dev/stdout",
+      "vercel env pull /tmp/pulled && cat /tmp/pulled",
       "vercel firewall rules rm bots",
       "vercel blob empty-store",
       "vercel blob put notes/draft.md",
