@@ -22,6 +22,12 @@ function gathered(last: SavingStep, list: "paths" | "committed"): string[] {
   return lists.reverse().flat();
 }
 
+/** A point to go back to after code that may not have run. */
+export interface SavingMark {
+  readonly saved: Saved | undefined;
+  readonly takenBack: number;
+}
+
 /** What every part of one call's analysis shares: the effects so far, the pending disk and the budget. */
 export class Analysis {
   readonly workspace: Workspace;
@@ -36,6 +42,8 @@ export class Analysis {
   readonly lastRead: Map<string, number> = new Map();
   /** Scripts now being followed. One that runs itself adds nothing new. */
   readonly running: Set<string> = new Set();
+  /** How often saved work has been brought back into harm's way. */
+  takenBack = 0;
   /** What `git add` has staged, which a later `git commit` saves. */
   readonly staged: string[] = [];
   /** Process substitutions that read what is written to their path. */
@@ -108,6 +116,21 @@ export class Analysis {
     } finally {
       this.depth--;
     }
+  }
+
+  /** A stash is popped or dropped, after which nothing counts as saved. */
+  takeBack(): void {
+    this.saved = undefined;
+    this.takenBack++;
+  }
+
+  markSaved(): SavingMark {
+    return { saved: this.saved, takenBack: this.takenBack };
+  }
+
+  /** What may have been saved since the mark does not count. What may have been taken back does. */
+  doubtSince({ saved, takenBack }: SavingMark): void {
+    this.saved = takenBack === this.takenBack ? saved : undefined;
   }
 
   /** Whether everything that had been saved at one point still counts at a later one. */

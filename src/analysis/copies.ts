@@ -88,11 +88,11 @@ export function isSafePlace(from: string, to: string, workspace: Workspace): boo
   return parentOf(to) === parentOf(from) || !(isCache(folder) || isBuildOutput(folder));
 }
 
-/** Follows code that may not run, or may run for only some files. Its copies excuse nothing that comes after it. */
-export function withCopiesInDoubt<Result>(analysis: Analysis, run: () => Result): Result {
-  const { saved, copies } = analysis;
+/** Follows code that may not run, or may run for only some files. What it saves excuses nothing that comes after it. */
+export function withSavesInDoubt<Result>(analysis: Analysis, run: () => Result): Result {
+  const mark = analysis.markSaved();
   const result = run();
-  if (analysis.copies > copies) analysis.saved = saved;
+  analysis.doubtSince(mark);
   return result;
 }
 

@@ -1,6 +1,6 @@
 // Code that may not run, and code that runs many times.
 import { UNKNOWN } from "../../common/unknown.ts";
-import { withCopiesInDoubt } from "../copies.ts";
+import { withSavesInDoubt } from "../copies.ts";
 import type { Process } from "./process.ts";
 import type { Variable } from "./scope.ts";
 import { either, isA, listOf, optionsOf, type Value } from "./values.ts";
@@ -42,7 +42,7 @@ export class Flow {
     const outer = this.changed;
     const changed = new Map<Variable, Value>();
     this.changed = changed;
-    const value = withCopiesInDoubt(this.process.context.analysis, run);
+    const value = withSavesInDoubt(this.process.context.analysis, run);
     this.changed = outer;
     this.leaving = undefined;
     for (const [variable, before] of changed) {

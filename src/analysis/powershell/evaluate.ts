@@ -236,13 +236,13 @@ export function runForEach(session: Session, variable: string, values: readonly 
   const output: Single[] = [];
   const outer = session.get("_");
   const { analysis } = session.context;
-  const { saved } = analysis;
+  const mark = analysis.markSaved();
   for (const value of each) {
     session.set(variable, value);
     // An unknown value may stand for any number of them.
     append(output, isKnown(textOf(value)) ? runStatements(session, block.body) : runLoop(session, block.body));
     // The values may have been through a filter that could not be worked out, so no file is surely moved or copied.
-    analysis.saved = saved;
+    analysis.doubtSince(mark);
     session.jumped = false;
   }
   if (variable === "_") session.set("_", outer);

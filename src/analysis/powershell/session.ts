@@ -1,6 +1,6 @@
 import { UNKNOWN } from "../../common/unknown.ts";
 import type { Context } from "../context.ts";
-import { withCopiesInDoubt } from "../copies.ts";
+import { withSavesInDoubt } from "../copies.ts";
 import { Environment } from "./environment.ts";
 import type { Block } from "./syntax/tree.ts";
 import { append, either, item, type Single, textOf, type Value } from "./values.ts";
@@ -83,7 +83,7 @@ export class Session {
     for (const branch of branches) {
       const undo: NonNullable<typeof outer> = new Map();
       this.undo = undo;
-      append(output, withCopiesInDoubt(this.context.analysis, branch));
+      append(output, withSavesInDoubt(this.context.analysis, branch));
       this.jumped = false;
       for (const scope of this.scopes) {
         const byName = outcomes.get(scope) ?? new Map<string, Value[]>();

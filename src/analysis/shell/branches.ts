@@ -22,7 +22,7 @@ export function assumeSuccess(shell: Shell): void {
 export function unreachable(shell: Shell, run: () => void): void {
   if (shell.prunes) return;
   const { base } = shell;
-  const { saved } = base.analysis;
+  const mark = base.analysis.markSaved();
   shell.base = base.with({ spared: shell.foundFiles });
   shell.isolated(() => {
     shell.jump = undefined;
@@ -31,7 +31,7 @@ export function unreachable(shell: Shell, run: () => void): void {
     shell.doubt--;
   });
   shell.base = base;
-  base.analysis.saved = saved;
+  Object.assign(base.analysis, mark);
 }
 
 /** Follows branches of which exactly one runs. Afterwards the state is what any that carries on may have left. */
@@ -43,19 +43,23 @@ export function oneOf(shell: Shell, branches: readonly (() => void)[]): void {
   }
   const { variables } = shell;
   const { analysis } = shell.base;
-  const { saved } = analysis;
+  const start = analysis.markSaved();
   const jumps: (Jump | undefined)[] = [];
   const outcomes: Changes[] = [];
   shell.doubt++;
   for (const branch of branches) {
     const mark = variables.mark();
+    const { takenBack } = analysis;
     branch();
     const changes = variables.rewind(mark);
     if (shell.jump !== "exit") outcomes.push(changes);
+    else analysis.takenBack = takenBack;
     jumps.push(shell.jump);
     shell.jump = undefined;
-    analysis.saved = saved;
+    analysis.saved = start.saved;
   }
+  analysis.doubtSince(start);
+  shell.onSuccess = undefined;
   shell.doubt--;
   variables.merge(outcomes);
   if (jumps.every((jump) => jump === jumps[0])) shell.jump = jumps[0];

@@ -1,10 +1,10 @@
-// Whether a list of commands gets as far as a backup. In `npm test && cp a b; rm a` it may well not.
+// Whether a list of commands gets as far as a backup, stash or commit. In `npm test && cp a b; rm a` it may well not.
 import type { AndOr } from "unbash";
 
 type Node = AndOr["commands"][number];
 
 const SELDOM_FAILS =
-  /^(?:cd|pushd|mkdir|cp|mv|rm|touch|chmod|tar|rsync|sed|echo|printf|cat|ls|pwd|date|export|set|true|git (?:add|status|log|diff|checkout|restore|show)) /;
+  /^(?:cd|pushd|mkdir|cp|mv|rm|touch|chmod|tar|rsync|sed|echo|printf|cat|ls|pwd|date|export|set|true|git (?:-C \S+ )?(?:add|status|log|diff|checkout|restore|show|branch|config|rev-parse)) /;
 
 function wordsOf(node: Node | undefined): string[] {
   if (node?.type === "TestCommand" && node.expression.type === "TestUnary")
@@ -28,5 +28,7 @@ export function isSureToReach(commands: readonly Node[], index: number): boolean
 }
 
 export function givesUp(node: Node): boolean {
+  if (node.type === "BraceGroup")
+    return node.body.commands.some(({ command }) => command.type === "Command" && givesUp(command));
   return /^(?:exit|return)$/.test(wordsOf(node)[0] ?? "");
 }

@@ -11,7 +11,8 @@ import {
 } from "unbash";
 import { globMatcher } from "../../common/glob-pattern.ts";
 import { isKnown } from "../../common/unknown.ts";
-import { passOverStatus, withCopiesInDoubt } from "../copies.ts";
+import type { Analysis, SavingMark } from "../analysis.ts";
+import { passOverStatus, withSavesInDoubt } from "../copies.ts";
 import { followArithmetic } from "./arithmetic.ts";
 import { assumeSuccess, forEachValue, not, oneOf, UNCHANGED, unreachable } from "./branches.ts";
 import { runSimpleCommand } from "./command.ts";
@@ -24,6 +25,7 @@ import { expandPattern, expandText } from "./words.ts";
 import { parseAsZsh, withoutClobberMarks } from "./zsh-syntax.ts";
 
 type Node = Statement["command"] | CompoundList;
+type UnsureSave = SavingMark & Pick<Analysis, "unchecked">;
 
 export const WALKER: Walker = {
   script: runScript,
@@ -59,7 +61,7 @@ function runStatements(shell: Shell, statements: readonly Statement[]): Status {
 }
 
 function runInBackground(shell: Shell, node: Node): void {
-  withCopiesInDoubt(shell.base.analysis, () => forked(shell, () => shell.isolated(() => runNode(shell, node))));
+  withSavesInDoubt(shell.base.analysis, () => forked(shell, () => shell.isolated(() => runNode(shell, node))));
 }
 
 function forked(shell: Shell, run: () => void): void {
@@ -134,10 +136,11 @@ function runPipeline(shell: Shell, { commands, prefixes }: Pipeline): Status {
 
 /** An ordinary program is taken to succeed, so `mkdir x && cd x` leaves the shell in x. What follows `||` may run. */
 function runAndOr(shell: Shell, { commands, operators }: AndOr): Status {
-  const { variables, base } = shell;
-  const savedAtStart = base.analysis.saved;
+  const { variables } = shell;
+  const { analysis } = shell.base;
+  const savedAtStart = analysis.saved;
   let status: Status = "yes";
-  let lastToCopy = 0;
+  let beforeUnsureSave: UnsureSave | undefined;
   let doubtedAt: number | undefined;
   const settleDoubt = (): void => {
     if (doubtedAt === undefined) return;
@@ -149,12 +152,14 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Status {
     const run = (): Status => runNode(shell, command);
     if (operators[index - 1] === "||") {
       settleDoubt();
-      if (base.analysis.unchecked) passOverStatus(base.analysis, givesUp(command));
-      const { saved } = base.analysis;
+      if (analysis.unchecked) passOverStatus(analysis, givesUp(command));
+      if (beforeUnsureSave && !givesUp(command)) analysis.doubtSince(beforeUnsureSave);
+      beforeUnsureSave = undefined;
+      const mark = analysis.markSaved();
       // This side runs because something failed, so nothing that the list has saved can be counted on.
-      base.analysis.saved = savedAtStart;
+      analysis.saved = savedAtStart;
       status = runFallback(shell, status, run);
-      base.analysis.saved = saved;
+      analysis.doubtSince(mark);
     } else if (status === "no" || shell.jump) {
       unreachable(shell, run);
     } else {
@@ -163,17 +168,32 @@ function runAndOr(shell: Shell, { commands, operators }: AndOr): Status {
         shell.doubt++;
       }
       assumeSuccess(shell);
-      const { copies } = base.analysis;
+      const { saved, takenBack, unchecked } = analysis;
       const next = run();
-      if (base.analysis.copies > copies) lastToCopy = index;
+      if (analysis.saved !== saved && !beforeUnsureSave && !isSureToReach(commands, index))
+        beforeUnsureSave = { saved, takenBack, unchecked };
       const certain: boolean = status === "yes";
       status = certain ? next : next === "likely" || next === "yes" ? status : "maybe";
       if (shell.jump && !certain) [shell.jump, status] = [undefined, "maybe"];
     }
   }
   settleDoubt();
-  if (lastToCopy > 0 && !isSureToReach(commands, lastToCopy)) base.analysis.saved = savedAtStart;
+  if (beforeUnsureSave) countOnlyOnSuccess(shell, beforeUnsureSave);
   return status;
+}
+
+/** What a list saved after a command that can fail counts only for code that waits on the list's success. */
+function countOnlyOnSuccess(shell: Shell, before: UnsureSave): void {
+  const { analysis } = shell.base;
+  const [{ saved }, { onSuccess }] = [analysis, shell];
+  analysis.doubtSince(before);
+  analysis.unchecked = before.unchecked;
+  // `set -e` does not stop a script whose list fails half way.
+  if (shell.isOn("errexit")) return;
+  shell.onSuccess = () => {
+    onSuccess?.();
+    analysis.saved = saved;
+  };
 }
 
 function runFallback(shell: Shell, before: Status, run: () => Status): Status {
@@ -184,7 +204,6 @@ function runFallback(shell: Shell, before: Status, run: () => Status): Status {
   }
   const { onSuccess } = shell;
   oneOf(shell, [() => onSuccess?.(), run]);
-  shell.onSuccess = undefined;
   return before;
 }
 

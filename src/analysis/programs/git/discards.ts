@@ -83,10 +83,10 @@ const stash = subcommand("-u|--include-untracked -a|--all -m|--message= -p|--pat
     discard(context, { what: "stashes", which: rest[0] ?? "0" });
     // It may be the stash that this command has just made.
     if (analysis.saved?.edits) {
-      analysis.saved = undefined;
+      analysis.takeBack();
       discardAllEdits(context);
     }
-  } else if (action === "pop" || action === "apply") analysis.saved = undefined;
+  } else if (action === "pop" || action === "apply") analysis.takeBack();
   else if (parsed.has("-p", "-S")) return;
   else if (action === "push" && rest.length > 0) analysis.save({ paths: pathsOf(context, rest) });
   else if (action === "push" || action === "save") analysis.save({ edits: true, untracked: parsed.has("-u", "-a") });
