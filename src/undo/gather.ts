@@ -28,6 +28,7 @@ export class Gathering {
   private readonly paths = new Set<string>();
   /** By repository: files whose staged content goes too, and may differ from what is on disk. */
   private readonly staged = new Map<string, Set<string>>();
+  private isFull = false;
   private searchEnds: number | undefined;
 
   constructor(draft: Draft, workspace: Workspace, timeLeft: () => number) {
@@ -42,7 +43,8 @@ export class Gathering {
     const { draft, workspace } = this;
     for (const effect of losses) draft.attempt(() => this.findLost(effect));
     for (const effect of effects) if (effect.kind === "move") draft.attempt(() => this.findMoved(effect));
-    for (const effect of effects) draft.attempt(() => this.findSlight(effect));
+    // With no room left, a search to the end of a huge folder would only use up the time for copying.
+    for (const effect of effects) if (!this.isFull) draft.attempt(() => this.findSlight(effect));
     const weight = (path: string): number => Math.max(LARGE_BYTES, workspace.size(path));
     const paths = [...this.paths].sort((a, b) => weight(a) - weight(b));
     const copy = (path: string): void => draft.attempt(() => draft.addPath(path));
@@ -138,10 +140,14 @@ export class Gathering {
 
   private add(path: string): void {
     if (this.paths.has(path)) return;
-    if (this.paths.size >= MOST_FILES)
-      throw new Error(`it is too large for a snapshot (over ${MOST_FILES.toLocaleString("en")} files)`);
-    if (this.paths.size > 0 && this.timeLeft() < COPYING_MS) throw new Error("it is too large to list in time");
+    if (this.paths.size >= MOST_FILES) this.giveUp(`for a snapshot (over ${MOST_FILES.toLocaleString("en")} files)`);
+    if (this.paths.size > 0 && this.timeLeft() < COPYING_MS) this.giveUp("to list in time");
     if (!isWithin(path, this.state) && !NOT_FILES.test(path)) this.paths.add(path);
+  }
+
+  private giveUp(why: string): never {
+    this.isFull = true;
+    throw new Error(`it is too large ${why}`);
   }
 
   private git(root: string): GitObjects {
