@@ -26,18 +26,11 @@ export async function keepFilling(folder: string, scriptFolder: string) {
       if (count === 2000) fs.writeSync(1, "under way");
     }`,
   );
-  const { child, spoke, ended } = startScript(script, folder);
-  // It must be gone before the test's folder is removed.
-  onTestFinished(async () => {
-    child.kill("SIGKILL");
-    await ended;
-  });
-  await spoke;
+  await startScript(script, folder).spoke;
 }
 
 export function startScript(script: string, ...args: string[]) {
   const child = spawn(process.execPath, [script, ...args], { env: {} });
-  onTestFinished(() => void child.kill("SIGKILL"));
   const output = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"] as const) {
     child[stream].on("data", (data) => {
@@ -48,5 +41,10 @@ export function startScript(script: string, ...args: string[]) {
   const ended = new Promise<typeof output & { status: number | null }>((resolve) =>
     child.on("close", (status) => resolve({ ...output, status })),
   );
+  // It must be gone before the test's folder is removed.
+  onTestFinished(async () => {
+    child.kill("SIGKILL");
+    await ended;
+  });
   return { child, spoke, ended };
 }

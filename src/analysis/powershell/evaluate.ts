@@ -1,6 +1,8 @@
 // Follows a PowerShell syntax tree. Commands are in commands.ts, and members in members.ts.
+
 import { isKnown, UNKNOWN } from "../../common/unknown.ts";
 import { noteUnknownCode, revealCode } from "../code.ts";
+import { withSavesInDoubt } from "../copies.ts";
 import { writeFile } from "../files.ts";
 import { expandHome } from "../locate.ts";
 import { runCommand } from "./commands.ts";
@@ -235,14 +237,15 @@ export function runForEach(session: Session, variable: string, values: readonly 
   const each = MAY_CHANGE_FILES.test(block.source) ? gather(values, (value) => spelledOut(session, value)) : values;
   const output: Single[] = [];
   const outer = session.get("_");
-  const { analysis } = session.context;
-  const mark = analysis.markSaved();
   for (const value of each) {
     session.set(variable, value);
     // An unknown value may stand for any number of them.
-    append(output, isKnown(textOf(value)) ? runStatements(session, block.body) : runLoop(session, block.body));
+    const run = isKnown(textOf(value)) ? runStatements : runLoop;
     // The values may have been through a filter that could not be worked out, so no file is surely moved or copied.
-    analysis.doubtSince(mark);
+    append(
+      output,
+      withSavesInDoubt(session.context.analysis, () => run(session, block.body)),
+    );
     session.jumped = false;
   }
   if (variable === "_") session.set("_", outer);

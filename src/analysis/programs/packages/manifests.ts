@@ -94,6 +94,12 @@ export function noteUnseenTasks(context: Context, names: readonly string[]): voi
   for (const name of context.site.elsewhere ? names : []) notePlainLoss(context, "the task", [name]);
 }
 
+const taskKey = (manifest: string, name: string): string => `${manifest}\0${name}`;
+
+export function isBeingFollowed({ analysis }: Context, manifest: string, name: string): boolean {
+  return analysis.running.has(taskKey(manifest, name));
+}
+
 /** Follows a named task unless it is already being followed. Tasks run where `context` says. */
 export function followTask(
   context: Context,
@@ -102,7 +108,7 @@ export function followTask(
   follow: (inner: Context) => string,
 ): string {
   const { analysis, disk } = context;
-  const key = `${manifest}\0${name}`;
+  const key = taskKey(manifest, name);
   if (analysis.running.has(key)) return "";
   analysis.step();
   analysis.running.add(key);

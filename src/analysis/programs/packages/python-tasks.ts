@@ -2,9 +2,19 @@
 import { quote } from "shell-quote";
 import { childOf, parentOf } from "../../../common/paths.ts";
 import type { Context } from "../../context.ts";
-import type { Row } from "../catalogue/define.ts";
+import type { Call, Row } from "../catalogue/define.ts";
 import { notePlainLoss } from "../catalogue/plain-words.ts";
-import { type Fields, fieldsAt, findAbove, followTask, inFolder, readToml, runLine, stringsOf } from "./manifests.ts";
+import {
+  type Fields,
+  fieldsAt,
+  findAbove,
+  followTask,
+  inFolder,
+  isBeingFollowed,
+  readToml,
+  runLine,
+  stringsOf,
+} from "./manifests.ts";
 import { whereRun } from "./rows.ts";
 
 interface Runner {
@@ -31,9 +41,13 @@ function withArguments(line: string, { text, isAppended }: Passed): string {
   return filled === line && isAppended && text !== "" ? `${line.trimEnd()} ${text}` : filled;
 }
 
-function taskFollower(runner: Runner, manifest: string, tasks: Fields, stdin: string | undefined) {
-  const open = new Set<string>();
-  const isTask = (name: string): boolean => Object.hasOwn(tasks, name) && !open.has(name);
+function followCalledTask(call: Call, runner: Runner, manifest: string, tasks: Fields): string {
+  const {
+    operands: [called = "", ...args],
+    stdin,
+  } = call;
+  const isTask = (name: string): boolean =>
+    Object.hasOwn(tasks, name) && !isBeingFollowed(call.context, manifest, name);
 
   const runCommand = (context: Context, written: string, passed: Passed): string => {
     const unwrapped = runner.wrapsLines ? written.replace(/(?:^|\s)#.*|\n/g, " ") : written;
@@ -66,12 +80,9 @@ function taskFollower(runner: Runner, manifest: string, tasks: Fields, stdin: st
   const follow = (context: Context, name: string, passed: Passed): string =>
     followTask(context.with({ cwd: parentOf(manifest) }), manifest, name, (inner) => {
       const hook = (full: string): string => (runner.hasHooks && isTask(full) ? follow(inner, full, NOTHING) : "");
-      open.add(name);
-      const output = hook(`pre_${name}`) + runStep(inner, name, tasks[name], passed) + hook(`post_${name}`);
-      open.delete(name);
-      return output;
+      return hook(`pre_${name}`) + runStep(inner, name, tasks[name], passed) + hook(`post_${name}`);
     });
-  return follow;
+  return follow(call.context, called, { text: quote(args), isAppended: true });
 }
 
 /** Runs a task from the nearest manifest. Without such a task it runs the command of that name, if `orCommand`. */
@@ -81,20 +92,15 @@ export function runsTask(runner: Runner, orCommand = true): Row {
     when: "*",
     run(call) {
       const context = whereRun(call);
-      const [name = "", ...args] = call.operands;
-      const places = Object.entries(runner.tables).flatMap(([file, tables]) =>
-        tables.split(" ").map((table) => ({ file, table })),
-      );
-      for (const { file, table } of places) {
+      const [name = ""] = call.operands;
+      for (const [file, tables] of Object.entries(runner.tables)) {
         const manifest = findAbove(context, [file]) ?? childOf(context.cwd, file);
-        const tasks = fieldsAt(readToml(context, manifest), ...table.split("."));
-        if (Object.hasOwn(tasks, name))
-          return taskFollower(
-            runner,
-            manifest,
-            tasks,
-            call.stdin,
-          )(context, name, { text: quote(args), isAppended: true });
+        const fields = readToml(context, manifest);
+        const tasks = tables
+          .split(" ")
+          .map((table) => fieldsAt(fields, ...table.split(".")))
+          .find((each) => Object.hasOwn(each, name));
+        if (tasks) return followCalledTask(call, runner, manifest, tasks);
       }
       return orCommand ? context.run(call.operands, call.stdin) : undefined;
     },
